@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>pumphouse</groupId>
+    <artifactId>pumphouse-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>pumphouse-engine</artifactId>
+  <description>A plan to operators, and their state</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>pumphouse</groupId>
+      <artifactId>pumphouse-sql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>pumphouse</groupId>
+      <artifactId>pumphouse-formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

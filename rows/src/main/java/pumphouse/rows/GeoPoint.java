@@ -1,0 +1,4 @@
+package pumphouse.rows;
+
+/** A place on Earth, in degrees. */
+public record GeoPoint(double latitude, double longitude) {}

@@ -1,0 +1,6 @@
+package pumphouse.sql.expression;
+
+/** What a {@link Expression.Call} computes. */
+public enum Operation {
+    CAST
+}
