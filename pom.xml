@@ -48,6 +48,11 @@
         <version>3.1.12</version>
       </dependency>
       <dependency>
+        <groupId>com.carrotsearch</groupId>
+        <artifactId>hppc</artifactId>
+        <version>0.10.0</version>
+      </dependency>
+      <dependency>
         <groupId>software.amazon.randomcutforest</groupId>
         <artifactId>randomcutforest-core</artifactId>
         <version>4.4.0</version>
