@@ -70,7 +70,7 @@ public final class Functions {
         alias("POW", "POWER");
         alias("TRUNC", "TRUNCATE");
         alias("REGEXP_REPLACE", "REGEX_REPLACE");
-        alias("CAN_JSON_PARSE", "IS_VALID_JSON");
+        alias("LEN", "LENGTH");
     }
 
     private Functions() {}

@@ -79,7 +79,7 @@ public enum Operation {
     FLOOR_TO,
     CEIL_TO,
     EXTRACT,
-    /** The first datetime less the second, in whole units of the result's last field. */
+    /** The first datetime less the second, without what is smaller than the result's last field. */
     DIFFERENCE,
     /** A TIMESTAMP in UTC and a zone's name: what the clocks of that zone read. */
     AT_TIME_ZONE,
@@ -167,11 +167,13 @@ public enum Operation {
     DATE_TO_CHAR(VARCHAR, DATE_PATTERN, DATE),
     TIME_TO_CHAR(VARCHAR, DATE_PATTERN, TIME),
 
+    CAN_JSON_PARSE(BOOLEAN, TEXT),
     IS_VALID_JSON(BOOLEAN, TEXT),
+    IS_VALID_JSON_ARRAY(BOOLEAN, TEXT),
     JSON_VALUE(VARCHAR, TEXT, JSON_PATH),
     JSON_QUERY(VARCHAR, TEXT, JSON_PATH),
     JSON_ARRAY_LENGTH(INTEGER, TEXT),
-    JSON_EXTRACT_ARRAY_ELEMENT_TEXT(VARCHAR, TEXT, WHOLE),
+    JSON_EXTRACT_ARRAY_ELEMENT_TEXT(VARCHAR, 2, TEXT, WHOLE, Parameter.BOOLEAN),
 
     GEOHASH_ENCODE(VARCHAR, NUMBER, NUMBER, WHOLE),
     GEOHASH_LATITUDE(DOUBLE, TEXT),

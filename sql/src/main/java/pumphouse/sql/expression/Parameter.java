@@ -3,7 +3,12 @@ package pumphouse.sql.expression;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.TypeKind;
 import pumphouse.sql.expression.Expression.Literal;
+import pumphouse.sql.expression.notation.DatePattern;
+import pumphouse.sql.expression.notation.Encoding;
+import pumphouse.sql.expression.notation.JsonPath;
 import pumphouse.sql.expression.notation.Regexes;
+import pumphouse.sql.expression.notation.Region;
+import pumphouse.sql.expression.notation.Zone;
 
 /** What a function takes in one position. */
 enum Parameter {
@@ -70,6 +75,11 @@ enum Parameter {
     private Object read(String text) {
         return switch (this) {
             case REGEX -> Regexes.compile(text);
+            case DATE_PATTERN -> new DatePattern(text);
+            case ZONE -> new Zone(text);
+            case ENCODING -> Encoding.named(text);
+            case JSON_PATH -> JsonPath.of(text);
+            case GEOJSON -> new Region(text);
             default -> text;
         };
     }

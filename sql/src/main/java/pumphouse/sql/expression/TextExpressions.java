@@ -9,6 +9,8 @@ import pumphouse.rows.SqlType;
 import pumphouse.sql.expression.Expression.Call;
 import pumphouse.sql.expression.Expression.Literal;
 import pumphouse.sql.expression.notation.Excerpt;
+import pumphouse.sql.expression.notation.LikePattern;
+import pumphouse.sql.expression.notation.SimilarPattern;
 
 /** Builds the expressions over text and binary that have a syntax of their own. */
 public final class TextExpressions {
@@ -124,6 +126,21 @@ public final class TextExpressions {
                 .filter(Objects::nonNull)
                 .map(argument -> Parameter.TEXT.accept(name, argument))
                 .toList();
+        String escapeText = escape == null ? null : textOf(escape);
+        String patternText = textOf(pattern);
+        if (patternText != null && (escape == null || escapeText != null)) {
+            ExpressionException.reading(
+                    () -> switch (operation) {
+                        case LIKE -> new LikePattern(patternText, escapeText);
+                        case SIMILAR -> SimilarPattern.toJava(patternText, escapeText);
+                        default -> SimilarPattern.toJavaWithGroup(patternText, escapeText);
+                    },
+                    "In a pattern, _ is any character and % is any text. The ESCAPE makes the next character plain.");
+        }
         return new Call(operation, arguments, type);
+    }
+
+    private static @Nullable String textOf(Expression value) {
+        return value instanceof Literal literal && literal.value() instanceof String text ? text : null;
     }
 }

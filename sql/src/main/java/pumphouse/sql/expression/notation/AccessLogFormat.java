@@ -32,17 +32,26 @@ public record AccessLogFormat(String prefix, List<Directive> directives) {
     /**
      * One field.
      *
-     * @param bracketed whether it is a time in square brackets, which holds a blank
      * @param suffix the text between it and the next
      */
-    public record Directive(boolean bracketed, String suffix) {}
+    public record Directive(Shape shape, String suffix) {}
+
+    /** What a field may hold. */
+    public enum Shape {
+        /** No blank. */
+        WORD,
+        /** A time in square brackets. */
+        BRACKETED,
+        /** Anything. */
+        TEXT
+    }
 
     /** @param format the name of a format, or its directives */
     public static AccessLogFormat of(String format) {
         String text = NAMED.getOrDefault(format.strip().toUpperCase(Locale.ROOT), format)
                 .replace("\\\"", "\"");
         List<String> literals = new ArrayList<>();
-        List<Boolean> bracketed = new ArrayList<>();
+        List<Shape> shapes = new ArrayList<>();
         StringBuilder literal = new StringBuilder();
         Matcher matcher = DIRECTIVE.matcher(text);
         for (int position = 0; position < text.length(); ) {
@@ -52,21 +61,25 @@ public record AccessLogFormat(String prefix, List<Directive> directives) {
             } else if (matcher.region(position, text.length()).lookingAt()) {
                 literals.add(literal.toString());
                 literal.setLength(0);
-                bracketed.add(matcher.group("letter").equals("t") && matcher.group("name") == null);
+                shapes.add(shape(matcher.group("letter"), matcher.group("name") != null));
                 position = matcher.end();
             } else {
                 throw Excerpt.invalid(
                         "log format", format, "there is no directive " + Excerpt.of(text.substring(position)));
             }
         }
-        if (bracketed.isEmpty()) {
+        if (shapes.isEmpty()) {
             throw Excerpt.invalid("log format", format, "it is no supported name, and has no % directive");
         }
         literals.add(literal.toString());
         return new AccessLogFormat(
                 literals.get(0),
-                IntStream.range(0, bracketed.size())
-                        .mapToObj(index -> new Directive(bracketed.get(index), literals.get(index + 1)))
+                IntStream.range(0, shapes.size())
+                        .mapToObj(index -> new Directive(shapes.get(index), literals.get(index + 1)))
                         .toList());
+    }
+
+    private static Shape shape(String letter, boolean named) {
+        return letter.equals("t") && !named ? Shape.BRACKETED : "Cefinort".contains(letter) ? Shape.TEXT : Shape.WORD;
     }
 }

@@ -11,42 +11,39 @@ public final class FastRegex {
             "Digit", "Upper", "Lower", "Alpha", "Alnum", "Punct", "Blank", "Space", "Cntrl", "XDigit", "Print", "Graph",
             "ASCII");
 
-    private final String pattern;
+    private final PatternCursor cursor;
     private final StringBuilder regex = new StringBuilder("(?s)");
-    private int position;
     private int depth;
 
     /** Where the text starts that an {@code &} would intersect with what follows. */
     private int operandStart = regex.length();
 
     private FastRegex(String pattern) {
-        this.pattern = pattern;
+        cursor = new PatternCursor("pattern", pattern);
     }
 
     public static String toJava(String pattern) {
         FastRegex translation = new FastRegex(pattern);
-        while (translation.position < pattern.length()) {
+        while (translation.cursor.hasNext()) {
             translation.translateNext();
         }
         return translation.regex.toString();
     }
 
     private void translateNext() {
-        int character = next();
+        int character = cursor.next();
         switch (character) {
-            case '.' ->
-                regex.append(
-                        pattern.startsWith("*", position) || pattern.startsWith("+", position)
-                                ? "." + Character.toString(next()) + "?"
-                                : ".");
+            case '.' -> regex.append(cursor.skip('*') ? ".*?" : cursor.skip('+') ? ".+?" : ".");
             case '@' -> regex.append("(?:.*?)");
             case '#' -> regex.append("(?!)");
-            case '\\' -> regex.append(Regexes.literal(next()));
+            case '\\' -> regex.append(Regexes.literal(cursor.next()));
             case '"' ->
-                regex.append(
-                        until('"').codePoints().mapToObj(Regexes::literal).collect(Collectors.joining("", "(?:", ")")));
-            case '{' -> regex.append('{').append(until('}')).append('}');
-            case '<' -> regex.append(named(until('>')));
+                regex.append(cursor.until('"')
+                        .codePoints()
+                        .mapToObj(Regexes::literal)
+                        .collect(Collectors.joining("", "(?:", ")")));
+            case '{' -> regex.append('{').append(cursor.until('}')).append('}');
+            case '<' -> regex.append(named(cursor.until('>')));
             case '[' -> characterClass();
             case '&' -> intersect();
             case '(', ')', '|', '?', '*', '+' -> {
@@ -61,19 +58,16 @@ public final class FastRegex {
     /** A look-ahead can demand the same span of two operands only where that span is the whole line. */
     private void intersect() {
         if (depth > 0) {
-            throw Excerpt.invalid("pattern", pattern, "& is not supported inside round brackets");
+            throw cursor.invalid("& is not supported inside round brackets");
         }
         regex.insert(operandStart, "(?=").append("\\z)");
         operandStart = regex.length();
     }
 
     private void characterClass() {
-        regex.append('[');
-        int first = position;
-        for (int character = next(); character != ']'; character = next()) {
-            boolean special = character == '-' || (character == '^' && position == first + 1);
-            regex.append(
-                    special ? Character.toString(character) : Regexes.literal(character == '\\' ? next() : character));
+        regex.append(cursor.skip('^') ? "[^" : "[");
+        for (int character = cursor.next(); character != ']'; character = cursor.next()) {
+            regex.append(character == '-' ? "-" : Regexes.literal(character == '\\' ? cursor.next() : character));
         }
         regex.append(']');
     }
@@ -83,7 +77,7 @@ public final class FastRegex {
             return "\\p{" + name + "}";
         }
         if (!name.matches("\\d{1,18}-\\d{1,18}")) {
-            throw Excerpt.invalid("pattern", pattern, Excerpt.of(name) + " is neither a class nor a range of numbers");
+            throw cursor.invalid(Excerpt.of(name) + " is neither a class nor a range of numbers");
         }
         String[] ends = name.split("-", -1);
         long low = Math.min(Long.parseLong(ends[0]), Long.parseLong(ends[1]));
@@ -110,24 +104,5 @@ public final class FastRegex {
             from += size;
         }
         return (width == 0 ? "(?:0*(?:" : "(?:(?:") + String.join("|", blocks) + "))";
-    }
-
-    private int next() {
-        if (position == pattern.length()) {
-            throw Excerpt.invalid("pattern", pattern, "it ends too early");
-        }
-        int character = pattern.codePointAt(position);
-        position += Character.charCount(character);
-        return character;
-    }
-
-    private String until(char closing) {
-        int end = pattern.indexOf(closing, position);
-        if (end < 0) {
-            throw Excerpt.invalid("pattern", pattern, "a closing " + closing + " is missing");
-        }
-        String inside = pattern.substring(position, end);
-        position = end + 1;
-        return inside;
     }
 }

@@ -2,6 +2,7 @@ package pumphouse.sql.expression.notation;
 
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import pumphouse.rows.RowException;
 
 /** Reads and writes Java's regular expressions. */
 public final class Regexes {
@@ -19,6 +20,18 @@ public final class Regexes {
             String reason = error.getDescription().replaceAll("\\p{Cc}", " ");
             throw Excerpt.invalid("regular expression", regex, reason + " near position " + (error.getIndex() + 1));
         }
+    }
+
+    /** How many steps a pattern may take over {@code text}. Steps, unlike seconds, are the same on every run. */
+    public static long stepLimit(String text) {
+        return 10_000_000 + 100L * text.length();
+    }
+
+    public static RowException tooManySteps(String text) {
+        return new RowException(
+                RowException.Kind.LIMIT,
+                "A pattern took more than " + stepLimit(text) + " steps on " + Excerpt.of(text)
+                        + "; make its repeats less ambiguous");
     }
 
     /** What matches just this character, inside a class or outside. */
