@@ -23,6 +23,7 @@
     <module>definitions</module>
     <module>formats</module>
     <module>engine</module>
+    <module>log</module>
     <module>runtime</module>
     <module>cli</module>
   </modules>
@@ -86,6 +87,11 @@
         <groupId>org.yaml</groupId>
         <artifactId>snakeyaml</artifactId>
         <version>2.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.rocksdb</groupId>
+        <artifactId>rocksdbjni</artifactId>
+        <version>11.8.1</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -1,0 +1,252 @@
+package pumphouse.log;
+
+import java.io.Closeable;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * Durable streams of records, and small named values that can be written atomically with them.
+ *
+ * <p>The records of all streams have one order. A record's <em>position</em> is its place in that order, from 1, so a
+ * reader of any number of streams and shards has one number as its cursor. The log's time rises with position, and never
+ * goes back, whatever the clock does.
+ *
+ * <p>A write is answered only once it is synced, and is not visible before. Answers complete on the log's own thread, so
+ * what follows them must be brief. Every method may be called from any thread.
+ */
+public final class Log implements Closeable {
+    /** Producers are refused beyond this much waiting to be written. */
+    static final long MOST_QUEUED_BYTES = 128L << 20;
+
+    /** Producers are refused with less than this free, which leaves room for applications to go on. */
+    static final long RESERVED_DISK_BYTES = 256L << 20;
+
+    private final Storage storage;
+    private final InstantSource clock;
+    private final Committer committer;
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+    /** Held to trim, and to back up, so that a backup's snapshots never need records that it lacks. */
+    private final Object maintenance = new Object();
+
+    /** {@code writer} runs the commits, one task at a time. */
+    public Log(Storage storage, InstantSource clock, Executor writer) {
+        this.storage = storage;
+        this.clock = clock;
+        committer = new Committer(storage, clock, writer, () -> listeners.forEach(Runnable::run));
+    }
+
+    /** Opens a data folder, which is created if it is absent or empty, and locked until {@link #close}. */
+    public static Log open(Path folder, InstantSource clock) {
+        // The one thread ends by itself when the log has been quiet for a while, so there is nothing to shut down.
+        ThreadPoolExecutor writer =
+                new ThreadPoolExecutor(0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+                    Thread thread = new Thread(task, "log-writer");
+                    thread.setDaemon(true);
+                    return thread;
+                });
+        return new Log(RocksStorage.open(folder), clock, writer);
+    }
+
+    /** The last commit's position and time. */
+    public Moment head() {
+        return committer.head().last();
+    }
+
+    /** The time that a record would get now. */
+    public long now() {
+        return Math.max(head().logTime(), clock.millis());
+    }
+
+    /** Whether the last write succeeded. */
+    public boolean isHealthy() {
+        return !committer.hasFailed();
+    }
+
+    public long freeBytes() {
+        return storage.freeBytes();
+    }
+
+    /** Every stream, hidden ones too, by name. */
+    public List<StreamInfo> streams() {
+        return List.copyOf(committer.head().streams().values());
+    }
+
+    public Optional<StreamInfo> stream(String name) {
+        return Optional.ofNullable(committer.head().streams().get(name));
+    }
+
+    /** {@code setUp} may change the new stream's retention and attributes. */
+    public CompletableFuture<StreamInfo> createStream(String name, int shards, UnaryOperator<StreamInfo> setUp) {
+        return committer.submit(0, group -> group.create(name, shards, setUp));
+    }
+
+    /**
+     * Reshards a stream, or changes its retention or attributes. {@code change} gets the stream as it is at the moment of
+     * the change, and may throw to refuse.
+     */
+    public CompletableFuture<StreamInfo> changeStream(
+            StreamInfo stream, BiFunction<StreamInfo, Moment, StreamInfo> change) {
+        return committer.submit(0, group -> group.change(stream, change));
+    }
+
+    /** Its records leave the disk at the next {@link #trim}. */
+    public CompletableFuture<Void> deleteStream(StreamInfo stream) {
+        return committer.submit(0, group -> group.delete(stream)).thenAccept(committer::forget);
+    }
+
+    /** Commits what a producer sent. Unlike {@link #commit}, it is refused under overload or with a nearly full disk. */
+    public CompletableFuture<Receipt> ingest(Transaction transaction) {
+        if (committer.queuedBytes() > MOST_QUEUED_BYTES) {
+            return CompletableFuture.failedFuture(new LogException(
+                    LogException.Reason.OVERLOADED, "Records are arriving faster than the disk takes them"));
+        }
+        if (storage.freeBytes() < RESERVED_DISK_BYTES) {
+            return CompletableFuture.failedFuture(
+                    new LogException(LogException.Reason.DISK_FULL, "The disk of the data folder is nearly full"));
+        }
+        return commit(transaction);
+    }
+
+    /** Commits in the order of the calls. The caller must bound how much it has waiting. */
+    public CompletableFuture<Receipt> commit(Transaction transaction) {
+        return committer.submit(transaction.bytes(), group -> group.apply(transaction));
+    }
+
+    /** Completes once every earlier write has been kept or lost for good, so that reading then tells which. */
+    public CompletableFuture<Moment> settle() {
+        return committer.submit(0, group -> group.head().last());
+    }
+
+    public Optional<byte[]> value(String key) {
+        return Optional.ofNullable(storage.get(Keys.CATALOG, Keys.text(Keys.VALUES + key)));
+    }
+
+    /** The values whose keys start with {@code prefix}, by the rest of their key. */
+    public SortedMap<String, byte[]> values(String prefix) {
+        SortedMap<String, byte[]> values = new TreeMap<>();
+        String whole = Keys.VALUES + prefix;
+        storage.scan(Keys.CATALOG, Keys.text(whole), Keys.after(whole), (key, value) -> {
+            values.put(new String(key, StandardCharsets.UTF_8).substring(whole.length()), value);
+            return true;
+        });
+        return values;
+    }
+
+    public Snapshots snapshots() {
+        return storage.snapshots();
+    }
+
+    /** Calls {@code listener} after each commit, on the log's thread, until the returned action is run. */
+    public Runnable onCommit(Runnable listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
+    }
+
+    /** False if the shard surely has no record after {@code position}. It costs no read, so a listener may ask. */
+    public boolean mayHaveAfter(StreamInfo stream, int shard, long position) {
+        return committer.endOf(stream.id(), shard) > position;
+    }
+
+    /** The retained records of a shard after position {@code after}. The first is given whatever its size. */
+    public Page read(StreamInfo stream, int shard, long after, int mostRecords, long mostBytes) {
+        Head head = committer.head();
+        long last = head.last().position();
+        long from = Math.max(after, head.current(stream).trimmedThrough());
+        PageBuilder page = new PageBuilder(mostRecords, mostBytes);
+        if (from < last && mayHaveAfter(stream, shard, from)) {
+            storage.scan(
+                    stream.id(),
+                    Keys.chunk(shard, from + 1),
+                    Keys.chunk(shard, last + 1),
+                    (key, chunk) -> Chunk.decode(chunk, stream.id(), shard, from, page::offer));
+        }
+        return page.build(Math.max(from, last));
+    }
+
+    /** Reads all the shards of {@code streams}, present and future, in the log's order, from after position {@code after}. */
+    public LogReader reader(List<StreamInfo> streams, long after) {
+        return new LogReader(this, streams, after);
+    }
+
+    /** The position after which the stream's records are exactly those logged at or after {@code time}. */
+    public long positionBefore(StreamInfo stream, long time) {
+        Head head = committer.head();
+        long first = head.last().position() + 1;
+        for (Shard shard : head.current(stream).shards()) {
+            first = Math.min(
+                    first, new TimeSearch(storage, stream.id(), shard.number()).firstPositionFrom(time, first));
+        }
+        return first - 1;
+    }
+
+    /**
+     * Removes the records that are older than their stream's retention, and those of deleted streams. It blocks.
+     *
+     * @param neededAfter for a stream, the position after which some reader still needs its records
+     */
+    public void trim(ToLongFunction<StreamInfo> neededAfter) {
+        synchronized (maintenance) {
+            settle().join();
+            Head head = committer.head();
+            Set<Long> live =
+                    head.streams().values().stream().map(StreamInfo::id).collect(Collectors.toSet());
+            storage.dropSpaces(
+                    space -> space != Keys.CATALOG && space <= head.last().position() && !live.contains(space));
+            for (StreamInfo stream : head.streams().values()) {
+                long expired = positionBefore(stream, now() - stream.retention().toMillis());
+                trim(stream, Math.min(expired, neededAfter.applyAsLong(stream)));
+            }
+        }
+    }
+
+    /** Writes a copy of the data folder, as of one moment, while the log goes on. It blocks. */
+    public void backup(Path target) {
+        synchronized (maintenance) {
+            storage.backup(target);
+        }
+    }
+
+    /** Finishes the writes that are waiting, and unlocks the folder. */
+    @Override
+    public void close() {
+        settle().exceptionally(failure -> head()).join();
+        storage.close();
+    }
+
+    StreamInfo current(StreamInfo stream) {
+        return committer.head().current(stream);
+    }
+
+    private void trim(StreamInfo stream, long through) {
+        List<Storage.Erase> erasures = new ArrayList<>();
+        for (Shard shard : stream.shards()) {
+            List<LogRecord> oldest = read(stream, shard.number(), 0, 1, 0).records();
+            if (!oldest.isEmpty() && oldest.get(0).position() <= through) {
+                erasures.add(new Storage.Erase(
+                        stream.id(), Keys.chunk(shard.number(), 0), Keys.chunk(shard.number(), through + 1)));
+            }
+        }
+        if (!erasures.isEmpty()) {
+            committer.submit(0, group -> group.trim(stream, through, erasures)).join();
+            erasures.forEach(storage::reclaim);
+        }
+    }
+}

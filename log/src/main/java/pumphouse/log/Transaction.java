@@ -1,0 +1,61 @@
+package pumphouse.log;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Records and values that the log takes all together or not at all. Filled by one thread, and not after its commit. */
+public final class Transaction {
+    private final List<Append> appends = new ArrayList<>();
+    private final Map<String, Optional<byte[]>> expected = new LinkedHashMap<>();
+    private final Map<String, Optional<byte[]>> values = new LinkedHashMap<>();
+    private long bytes;
+
+    record Append(StreamInfo stream, List<NewRecord> records) {}
+
+    /** Records get consecutive positions, in the order of the calls and of their lists. */
+    public Transaction append(StreamInfo stream, List<NewRecord> records) {
+        appends.add(new Append(stream, records));
+        for (NewRecord record : records) {
+            bytes += record.data().length + record.partitionKey().length() + 64;
+        }
+        return this;
+    }
+
+    /** Makes the commit fail with CONFLICT unless {@code key} then has this value, or with null, none. */
+    public Transaction expect(String key, byte @Nullable [] value) {
+        expected.put(key, Optional.ofNullable(value));
+        return this;
+    }
+
+    public Transaction put(String key, byte[] value) {
+        values.put(key, Optional.of(value));
+        bytes += value.length;
+        return this;
+    }
+
+    public Transaction delete(String key) {
+        values.put(key, Optional.empty());
+        return this;
+    }
+
+    /** About how much memory it holds. */
+    public long bytes() {
+        return bytes;
+    }
+
+    List<Append> appends() {
+        return appends;
+    }
+
+    Map<String, Optional<byte[]>> expected() {
+        return expected;
+    }
+
+    Map<String, Optional<byte[]>> values() {
+        return values;
+    }
+}
