@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-
 import java.util.regex.Pattern;
 
 /** How names and text are spelled in SQL, and how a name finds what it means. */

@@ -4,8 +4,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import pumphouse.sql.text.SqlException;
-
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.Parser;
@@ -14,6 +12,7 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.ATNConfig;
 import org.antlr.v4.runtime.atn.ATNState;
 import org.antlr.v4.runtime.misc.IntervalSet;
+import pumphouse.sql.text.SqlException;
 
 /**
  * Notes what the parser would have accepted at each token, and at the first fault throws the error that says so. The
@@ -74,7 +73,8 @@ final class Expectations extends BailErrorStrategy {
     @Override
     public void reportError(Parser parser, RecognitionException fault) {
         IntervalSet expected = fault.getExpectedTokens();
-        if (fault instanceof NoViableAltException noWay && !noWay.getStartToken().equals(noWay.getOffendingToken())) {
+        if (fault instanceof NoViableAltException noWay
+                && !noWay.getStartToken().equals(noWay.getOffendingToken())) {
             expected = new IntervalSet();
             for (ATNConfig way : noWay.getDeadEndConfigs()) {
                 expected.addAll(parser.getATN().nextTokens(way.state));

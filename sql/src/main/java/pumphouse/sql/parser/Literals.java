@@ -3,6 +3,8 @@ package pumphouse.sql.parser;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.expression.Expression;
@@ -11,9 +13,6 @@ import pumphouse.sql.syntax.Wording;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
-
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads literal numbers, text, bytes and truth values. */
 final class Literals {
@@ -71,7 +70,8 @@ final class Literals {
             return Places.unquote(rule.STRING().getText());
         }
         Span span = places.of(rule);
-        String escape = rule.STRING() == null ? "\\" : Places.unquote(rule.STRING().getText());
+        String escape =
+                rule.STRING() == null ? "\\" : Places.unquote(rule.STRING().getText());
         if (!escape.matches("[^\\p{XDigit}+'\"\\s]")) {
             throw invalid(span, "has a UESCAPE that cannot serve", "Give one character, such as '!'.");
         }

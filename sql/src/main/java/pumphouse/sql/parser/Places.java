@@ -2,15 +2,14 @@ package pumphouse.sql.parser;
 
 import java.util.List;
 import java.util.Locale;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
 import pumphouse.sql.text.SqlText;
-
-import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.Token;
 
 /** Finds the spans of tokens and rules in one text, and reads the names that they spell. */
 record Places(SqlText text) {

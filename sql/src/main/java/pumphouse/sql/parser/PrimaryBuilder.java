@@ -4,18 +4,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Query;
 import pumphouse.sql.syntax.Term;
+import pumphouse.sql.syntax.Term.Modifiers;
+import pumphouse.sql.syntax.Term.Symbol;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
-
-import org.antlr.v4.runtime.ParserRuleContext;
-import pumphouse.sql.syntax.Term.Modifiers;
-import pumphouse.sql.syntax.Term.Symbol;
 
 /** Makes the syntax tree of an operand: a literal, a name, a call, a CASE, or something in brackets. */
 final class PrimaryBuilder extends SqlBaseVisitor<Term> {
@@ -38,7 +37,8 @@ final class PrimaryBuilder extends SqlBaseVisitor<Term> {
 
     @Override
     public Term visitDatetimeLiteral(SqlParser.DatetimeLiteralContext rule) {
-        return TimeLiterals.datetime(places.name(rule), Places.unquote(rule.STRING().getText()), places.of(rule));
+        return TimeLiterals.datetime(
+                places.name(rule), Places.unquote(rule.STRING().getText()), places.of(rule));
     }
 
     @Override

@@ -4,21 +4,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 import pumphouse.sql.syntax.From;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Query;
+import pumphouse.sql.syntax.Query.GroupKind;
+import pumphouse.sql.syntax.Query.SetOperator;
 import pumphouse.sql.syntax.Statement;
 import pumphouse.sql.syntax.Term;
 import pumphouse.sql.syntax.Window;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
-
-import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.tree.ParseTree;
-import pumphouse.sql.syntax.Query.GroupKind;
-import pumphouse.sql.syntax.Query.SetOperator;
 
 /** Makes the syntax tree of a query. */
 final class QueryBuilder {
@@ -200,8 +198,7 @@ final class QueryBuilder {
             return joins(rule.joins());
         }
         Window window = rule.window() == null ? null : window(rule.window());
-        return new From.Aliased(
-                input(rule), window, alias(rule.alias()), places.names(rule.names()), places.of(rule));
+        return new From.Aliased(input(rule), window, alias(rule.alias()), places.names(rule.names()), places.of(rule));
     }
 
     private From.Input input(SqlParser.SourceContext rule) {

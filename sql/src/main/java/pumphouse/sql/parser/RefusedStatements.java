@@ -2,11 +2,10 @@ package pumphouse.sql.parser;
 
 import java.util.Locale;
 import java.util.Map;
-import pumphouse.sql.text.ErrorCode;
-import pumphouse.sql.text.SqlException;
-
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
+import pumphouse.sql.text.ErrorCode;
+import pumphouse.sql.text.SqlException;
 
 /** Recognises, by their first words, the statements of other dialects, so that they are refused by name. */
 final class RefusedStatements {

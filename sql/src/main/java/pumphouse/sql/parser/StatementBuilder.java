@@ -9,11 +9,10 @@ import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
+import pumphouse.sql.syntax.Statement.ColumnDefinition;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Located;
 import pumphouse.sql.text.SqlException;
-
-import pumphouse.sql.syntax.Statement.ColumnDefinition;
 
 /** Makes the syntax tree of a statement. */
 final class StatementBuilder {
@@ -102,7 +101,8 @@ final class StatementBuilder {
                     ErrorCode.SYNTAX, places.of(column.string(1)), "Column " + name + " has two paths", "Keep one.");
         }
         Located path = column.string().isEmpty() ? null : located(column.string(0));
-        return new ColumnDefinition(name, types.columnType(column.type()), column.NOT().isEmpty(), path, null);
+        return new ColumnDefinition(
+                name, types.columnType(column.type()), column.NOT().isEmpty(), path, null);
     }
 
     private Options options(SqlParser.@Nullable OptionListContext list, Name owner) {

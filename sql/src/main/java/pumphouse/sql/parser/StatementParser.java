@@ -2,9 +2,6 @@ package pumphouse.sql.parser;
 
 import java.util.ArrayList;
 import java.util.List;
-import pumphouse.sql.syntax.Statement;
-import pumphouse.sql.text.SqlText;
-
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -14,6 +11,8 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
+import pumphouse.sql.syntax.Statement;
+import pumphouse.sql.text.SqlText;
 
 /** Reads the statements of a text. */
 public final class StatementParser {

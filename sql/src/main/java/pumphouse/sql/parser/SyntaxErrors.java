@@ -5,15 +5,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import pumphouse.sql.Names;
 import pumphouse.sql.syntax.Wording;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
-
-import org.antlr.v4.runtime.CommonToken;
-import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.Token;
 
 /** Words the error for a token that the grammar has no place for, guessing at the slip behind it. */
 final class SyntaxErrors {

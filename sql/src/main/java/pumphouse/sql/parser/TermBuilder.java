@@ -5,15 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 import pumphouse.sql.syntax.Term;
-import pumphouse.sql.text.Span;
-
-import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.tree.ParseTree;
-import org.antlr.v4.runtime.tree.TerminalNode;
 import pumphouse.sql.syntax.Term.Symbol;
+import pumphouse.sql.text.Span;
 
 /** Makes the syntax tree of an expression: its operators here, and what they apply to in {@link PrimaryBuilder}. */
 final class TermBuilder extends SqlBaseVisitor<Term> {

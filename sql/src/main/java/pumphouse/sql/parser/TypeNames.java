@@ -2,6 +2,7 @@ package pumphouse.sql.parser;
 
 import java.util.List;
 import java.util.Map;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.TimeField;
 import pumphouse.rows.TypeKind;
@@ -10,8 +11,6 @@ import pumphouse.sql.expression.Types;
 import pumphouse.sql.syntax.Wording;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.SqlException;
-
-import org.antlr.v4.runtime.tree.TerminalNode;
 
 /** Reads the names of types. */
 final class TypeNames {

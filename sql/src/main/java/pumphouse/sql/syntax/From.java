@@ -22,7 +22,8 @@ public sealed interface From {
 
     /** An input, with what may follow it. {@code columns} is empty where the alias lists none. */
     record Aliased(
-            Input input, @Nullable Window window, @Nullable Name alias, List<Name> columns, Span span) implements From {}
+            Input input, @Nullable Window window, @Nullable Name alias, List<Name> columns, Span span)
+            implements From {}
 
     /** A join. A comma and CROSS JOIN are inner joins with no condition. {@code span} is the right side's. */
     record Join(

@@ -31,7 +31,11 @@ public sealed interface Term {
     record Difference(Term later, Term earlier, SqlType type, Span span) implements Term {}
 
     /** A CASE. One with an operand has had it compared in each condition. */
-    record Case(List<Term> conditions, List<Term> results, @Nullable Term otherwise, Span span) implements Term {}
+    record Case(
+            List<Term> conditions,
+            List<Term> results,
+            @Nullable Term otherwise,
+            Span span) implements Term {}
 
     /** Values in brackets: a row of VALUES, or a period. */
     record Row(List<Term> values, Span span) implements Term {}
@@ -54,8 +58,13 @@ public sealed interface Term {
      * @param form the keywords between the arguments, such as {@code FROM FOR}; empty where there are only commas
      * @param word the argument that is a keyword: the unit of FLOOR, CEIL and EXTRACT, or the side of TRIM
      */
-    record Call(Name name, List<Term> arguments, String form, @Nullable Name word, Modifiers modifiers, Span span)
-            implements Term {
+    record Call(
+            Name name,
+            List<Term> arguments,
+            String form,
+            @Nullable Name word,
+            Modifiers modifiers,
+            Span span) implements Term {
         /** The name of a built-in function is the same in any case, quoted or not. */
         public String function() {
             return name.value().toUpperCase(Locale.ROOT);

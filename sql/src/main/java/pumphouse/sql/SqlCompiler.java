@@ -1,0 +1,48 @@
+package pumphouse.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import pumphouse.sql.parser.StatementParser;
+import pumphouse.sql.plan.Plan;
+import pumphouse.sql.planner.ApplicationPlanner;
+import pumphouse.sql.syntax.Statement;
+import pumphouse.sql.text.SqlText;
+
+/** Turns the texts of an application into a plan. */
+public final class SqlCompiler {
+    /** Ample for the deepest SQL that the limits allow. Memory is taken only for the part that is used. */
+    private static final long STACK_BYTES = 256L << 20;
+
+    private SqlCompiler() {}
+
+    /**
+     * Compiles the texts as one application, in their order.
+     *
+     * <p>The work is done on a thread of its own, so that how deeply SQL may nest does not depend on the caller's
+     * stack. That thread calls {@code environment} while the caller waits; whatever it throws is thrown here.
+     *
+     * @throws SqlException at the first fault
+     */
+    public static Plan compile(List<SqlText> texts, Environment environment) {
+        try {
+            return CompletableFuture.supplyAsync(() -> plan(texts, environment), SqlCompiler::runOnDeepStack)
+                    .join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
+    }
+
+    private static void runOnDeepStack(Runnable work) {
+        new Thread(null, work, "sql-compiler", STACK_BYTES).start();
+    }
+
+    private static Plan plan(List<SqlText> texts, Environment environment) {
+        List<Statement> statements = new ArrayList<>();
+        for (SqlText text : texts) {
+            statements.addAll(StatementParser.parse(text));
+        }
+        return ApplicationPlanner.plan(statements, environment);
+    }
+}

@@ -1,0 +1,70 @@
+package pumphouse.sql.planner;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pumphouse.sql.planner.JoinPlanner.Side;
+import pumphouse.sql.syntax.From;
+import pumphouse.sql.syntax.Name;
+import pumphouse.sql.syntax.Term;
+
+/** Plans a FROM clause. */
+final class FromPlanner {
+    private final QueryPlanner queries;
+    private final Windows windows;
+
+    FromPlanner(QueryPlanner queries, Windows windows) {
+        this.queries = queries;
+        this.windows = windows;
+    }
+
+    /** {@code where} is not applied here. It is searched for the keys of joins that are written with a comma. */
+    Relation plan(From from, @Nullable Term where) {
+        List<Term> conditions = where instanceof Term.Operator and && and.symbol() == Term.Symbol.AND
+                ? and.operands()
+                : Stream.ofNullable(where).toList();
+        List<Term.Operator> equalities = new ArrayList<>();
+        for (Term condition : conditions) {
+            if (condition instanceof Term.Operator equal
+                    && equal.symbol() == Term.Symbol.EQUAL
+                    && equal.operands().stream().allMatch(Term.Reference.class::isInstance)) {
+                equalities.add(equal);
+            }
+        }
+        return side(from, equalities).rows();
+    }
+
+    private Side side(From from, List<Term.Operator> equalities) {
+        Side side;
+        if (from instanceof From.Join join) {
+            // Only a qualified name is sure to mean the same column in a part of FROM as in the whole.
+            List<Term.Operator> qualified = equalities.stream()
+                    .filter(equal -> equal.operands().stream()
+                            .allMatch(name -> ((Term.Reference) name).parts().size() > 1))
+                    .toList();
+            Side left = queries.compilation().budget().descend(join.span(), () -> side(join.left(), qualified));
+            side = new JoinPlanner(queries, join, left, side(join.right(), qualified)).plan(equalities);
+        } else {
+            side = aliased((From.Aliased) from);
+        }
+        queries.compilation().budget().spend(side.rows().trends().size() + equalities.size(), from.span());
+        return side;
+    }
+
+    private Side aliased(From.Aliased aliased) {
+        Relation rows;
+        Name qualifier = aliased.alias();
+        if (aliased.input() instanceof From.Named named) {
+            rows = queries.open(named.name());
+            qualifier = qualifier == null ? named.name() : qualifier;
+        } else if (aliased.input() instanceof From.Subquery subquery) {
+            rows = queries.plan(subquery.query());
+        } else {
+            rows = new TableFunctions(queries, ((From.TableCall) aliased.input()).call()).plan();
+        }
+        return new Side(
+                rows.renamed(aliased.columns()).as(qualifier == null ? "" : qualifier.value(), aliased.span()),
+                aliased.window() == null ? Visibility.INSTANT : windows.visibility(aliased.window()));
+    }
+}

@@ -1,0 +1,69 @@
+package pumphouse.sql.planner;
+
+import pumphouse.sql.expression.Expression;
+import pumphouse.sql.text.Span;
+
+/**
+ * A name that a query can use, and what it stands for.
+ *
+ * @param qualifier the stream or alias that it belongs to, or empty
+ * @param record the result of a log parser that it is a field of, or empty
+ * @param value over the row of its relation
+ * @param discovered whether its type is only a guess from a sample
+ * @param span what to blame if its value does not fit
+ */
+record QueryColumn(
+        String qualifier, String record, String name, Expression value, Reach reach, boolean discovered, Span span) {
+    static final String ROWTIME = "ROWTIME";
+
+    /** How a query gets at a column. */
+    enum Reach {
+        /** By its name, and by {@code *}. */
+        BY_STAR,
+        BY_NAME,
+        /** Only after its qualifier, since USING has merged it with another. */
+        BY_QUALIFIER
+    }
+
+    static QueryColumn of(String name, Expression value, Span span) {
+        return new QueryColumn("", "", name, value, Reach.BY_STAR, false, span);
+    }
+
+    boolean isRowtime() {
+        return name.equals(ROWTIME) && record.isEmpty();
+    }
+
+    /** What KDA's discovery called a field whose name is reserved, or is no bare identifier. */
+    String kdaName() {
+        return "COL_" + name.replaceAll("\\W", "");
+    }
+
+    QueryColumn named(String other) {
+        return new QueryColumn(qualifier, record, other, value, reach, discovered, span);
+    }
+
+    QueryColumn qualifiedBy(String other) {
+        return new QueryColumn(other, record, name, value, reach, discovered, span);
+    }
+
+    QueryColumn inRecord(String other) {
+        return new QueryColumn(qualifier, other, name, value, reach, discovered, span);
+    }
+
+    QueryColumn withValue(Expression other) {
+        return new QueryColumn(qualifier, record, name, other, reach, discovered, span);
+    }
+
+    QueryColumn reachable(Reach other) {
+        return new QueryColumn(qualifier, record, name, value, other, discovered, span);
+    }
+
+    QueryColumn asDiscovered() {
+        return new QueryColumn(qualifier, record, name, value, reach, true, span);
+    }
+
+    /** This column as an item of a select list. */
+    QueryColumn selectedAt(Span place) {
+        return new QueryColumn("", record, name, value, Reach.BY_STAR, discovered, place);
+    }
+}

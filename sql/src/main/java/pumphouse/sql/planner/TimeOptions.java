@@ -1,0 +1,118 @@
+package pumphouse.sql.planner;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import pumphouse.rows.Schema;
+import pumphouse.rows.SqlType;
+import pumphouse.rows.TimeField;
+import pumphouse.rows.TypeKind;
+import pumphouse.sql.Names;
+import pumphouse.sql.expression.Casts;
+import pumphouse.sql.expression.Expression;
+import pumphouse.sql.expression.TimeExpressions;
+import pumphouse.sql.plan.Options;
+import pumphouse.sql.plan.Source;
+import pumphouse.sql.syntax.Wording;
+import pumphouse.sql.text.ErrorCode;
+import pumphouse.sql.text.Located;
+import pumphouse.sql.text.SqlException;
+
+/** Reads the options that give a source its event time: rowtime, rowtime_unit, lateness and idle. */
+final class TimeOptions {
+    private static final long DEFAULT_LENGTH = TimeField.MINUTE.size();
+    private static final Pattern LENGTH = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)\\s*([a-z]*)");
+
+    private TimeOptions() {}
+
+    /** Null if there is no {@code rowtime} option. {@code values} are the source's columns, over its fields. */
+    static Source.@Nullable EventTime eventTime(Options options, Schema schema, List<Expression> values) {
+        Located rowtime = options.find("rowtime").orElse(null);
+        Optional<Long> lateness = options.find("lateness").map(TimeOptions::length);
+        long idle = options.find("idle").map(TimeOptions::length).orElse(DEFAULT_LENGTH);
+        if (rowtime == null) {
+            for (String name : List.of("rowtime_unit", "lateness", "idle")) {
+                Located orphan = options.find(name).orElse(null);
+                if (orphan != null) {
+                    throw invalid(
+                            orphan, "Option " + name + " needs a rowtime", "Name the column that holds the time.");
+                }
+            }
+            return null;
+        }
+        int column = Names.match(rowtime.value(), schema.names())
+                .map(schema.names()::indexOf)
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.UNKNOWN_COLUMN,
+                        rowtime.span(),
+                        "The source has no column " + Wording.excerpt(rowtime.span()) + " to take its rowtime from",
+                        Wording.suggest(rowtime.value(), schema.names(), "columns")));
+        if (values.get(column).contains(Expression.Rowtime.class::isInstance)) {
+            throw invalid(
+                    rowtime,
+                    "The rowtime cannot come from a column that is computed from ROWTIME",
+                    "Compute it from the record alone. SYS_LOG_PARSE takes its year from ROWTIME.");
+        }
+        Expression time = time(Columns.ref(schema, column), rowtime, options);
+        return new Source.EventTime(time, lateness.orElse(DEFAULT_LENGTH), lateness.isPresent(), idle);
+    }
+
+    private static Expression time(Expression column, Located rowtime, Options options) {
+        TypeKind kind = column.type().kind();
+        Optional<String> unit = options.choice("rowtime_unit", "s", "ms");
+        String subject = "The rowtime " + Wording.excerpt(rowtime.span()) + " is " + column.type();
+        if (unit.isPresent() && (kind.isNumber() || kind.isText())) {
+            return TimeExpressions.fromEpoch(column, unit.get().equals("s") ? TimeField.SECOND.size() : 1);
+        }
+        if (kind.isNumber()) {
+            throw invalid(
+                    rowtime,
+                    subject + ", and its unit is never guessed",
+                    "Add rowtime_unit = 's' or 'ms', or give --rowtime-unit, for seconds or milliseconds since 1970.");
+        }
+        if (kind != TypeKind.TIMESTAMP && kind != TypeKind.DATE && !kind.isText()) {
+            throw invalid(
+                    rowtime, subject + ", which is no point in time", "Name a TIMESTAMP, or a number since 1970.");
+        }
+        if (unit.isPresent()) {
+            throw invalid(rowtime, subject + ", which has no unit", "Remove rowtime_unit.");
+        }
+        return Casts.cast(column, SqlType.TIMESTAMP);
+    }
+
+    private static long length(Located option) {
+        Matcher parts = LENGTH.matcher(option.value().strip().toLowerCase(Locale.ROOT));
+        if (parts.matches()) {
+            BigDecimal count = new BigDecimal(parts.group(1));
+            long unit = count.signum() == 0 && parts.group(2).isEmpty() ? 1 : unit(parts.group(2));
+            BigDecimal millis = count.multiply(BigDecimal.valueOf(unit)).stripTrailingZeros();
+            if (unit > 0 && millis.scale() <= 0) {
+                return millis.longValueExact();
+            }
+        }
+        throw invalid(
+                option,
+                Wording.excerpt(option.span()) + " is not a length of time",
+                "Write a number and a unit, such as '500 ms', '0 seconds', '1 minute', '2h' or '7 days'.");
+    }
+
+    /** In milliseconds, or 0 for a word that is no unit. */
+    private static long unit(String word) {
+        return switch (word) {
+            case "ms", "millisecond", "milliseconds" -> 1;
+            case "s", "sec", "second", "seconds" -> TimeField.SECOND.size();
+            case "m", "min", "minute", "minutes" -> TimeField.MINUTE.size();
+            case "h", "hour", "hours" -> TimeField.HOUR.size();
+            case "d", "day", "days" -> TimeField.DAY.size();
+            default -> 0;
+        };
+    }
+
+    private static SqlException invalid(Located option, String message, String hint) {
+        return new SqlException(ErrorCode.INVALID_OPTION, option.span(), message, hint);
+    }
+}
