@@ -14,7 +14,7 @@ public final class PairCondition {
         this.kernel = kernel;
     }
 
-    /** @param condition over the left row's columns followed by the right row's; it reads no ROWTIME */
+    /** Compiles a condition over the left row's columns followed by the right row's. It must read no ROWTIME. */
     public static PairCondition compile(Expression condition, int leftColumnCount, long startTime) {
         return new PairCondition(ExpressionWriter.compile(condition, List.of(), leftColumnCount, startTime));
     }

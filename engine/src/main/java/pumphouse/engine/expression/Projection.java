@@ -21,7 +21,7 @@ public final class Projection {
     private final @Nullable Kernel kernel;
     private int[] passed = new int[0];
 
-    /** @param selected the input row of each output row; null when every row passed */
+    /** The output, and the input row of each of its rows; {@code selected} is null when every row passed. */
     public record Result(Batch rows, int @Nullable [] selected) {}
 
     private Projection(List<Expression> columns, @Nullable Kernel kernel) {
@@ -29,7 +29,7 @@ public final class Projection {
         this.kernel = kernel;
     }
 
-    /** @param filter a condition that a row must make TRUE; null to keep every row */
+    /** A row passes if {@code filter} is TRUE for it, or if there is none. */
     public static Projection compile(@Nullable Expression filter, List<Expression> columns, long startTime) {
         List<Expression> simplified =
                 columns.stream().map(ExpressionWriter::withoutIdleCalls).toList();
@@ -41,7 +41,7 @@ public final class Projection {
                 simplified, idle ? null : ExpressionWriter.compile(filter, computed, Integer.MAX_VALUE, startTime));
     }
 
-    /** @param rowtimes the ROWTIME of each input row */
+    /** Runs over a batch, given the ROWTIME of each of its rows. */
     public Result apply(Batch input, long[] rowtimes, RowErrors errors) {
         int size = input.size();
         List<Column> computed = new ArrayList<>();

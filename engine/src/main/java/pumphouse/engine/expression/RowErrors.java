@@ -5,6 +5,6 @@ import pumphouse.rows.RowException;
 /** Hears of the rows that fail, in their order. */
 @FunctionalInterface
 public interface RowErrors {
-    /** @param row the index of the row in the input */
+    /** The row at this index of the input failed. */
     void report(int row, RowException error);
 }

@@ -83,7 +83,7 @@ final class RandomExpressions {
 
     private Twin decimal(int depth) {
         if (depth == 0) {
-            long digits = random.nextInt(2001) - 1000;
+            long digits = random.nextLong(-1000, 1001);
             return random.nextBoolean()
                     ? column(2)
                     : twin(

@@ -16,7 +16,7 @@ import pumphouse.sql.text.ErrorCode;
 public final class Expressions {
     private Expressions() {}
 
-    /** @param operation ADD, SUBTRACT, MULTIPLY or DIVIDE */
+    /** Applies ADD, SUBTRACT, MULTIPLY or DIVIDE. */
     public static Expression arithmetic(Operation operation, Expression left, Expression right) {
         TypeKind first = left.type().kind();
         TypeKind second = right.type().kind();
@@ -55,7 +55,7 @@ public final class Expressions {
         return signed("A sign", value);
     }
 
-    /** @param operation EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER or GREATER_OR_EQUAL */
+    /** Applies EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER or GREATER_OR_EQUAL. */
     public static Expression compare(Operation operation, Expression left, Expression right) {
         return new Call(operation, comparable(left, right), SqlType.BOOLEAN);
     }

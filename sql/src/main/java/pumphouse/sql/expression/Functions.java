@@ -80,7 +80,7 @@ public final class Functions {
         return Collections.unmodifiableSet(DEFINITIONS.keySet());
     }
 
-    /** @param name one of {@link #names} */
+    /** Calls one of {@link #names}. */
     public static Expression call(String name, List<Expression> arguments) {
         Definition definition = requireNonNull(DEFINITIONS.get(name), name);
         checkCount(name, arguments, definition.least(), definition.most());

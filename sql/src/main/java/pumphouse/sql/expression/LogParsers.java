@@ -46,7 +46,8 @@ public final class LogParsers {
     private LogParsers() {}
 
     /**
-     * @param name one of {@link #NAMES}
+     * Calls one of {@link #NAMES}.
+     *
      * @param rowtime the row's ROWTIME, from which SYS_LOG_PARSE takes the year
      */
     public static Parsed call(String name, List<Expression> arguments, Expression rowtime) {

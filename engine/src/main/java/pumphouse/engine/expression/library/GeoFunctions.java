@@ -43,7 +43,7 @@ public final class GeoFunctions {
         long bits = spread(cell(longitude, 180)) << 1 | spread(cell(latitude, 90));
         char[] hash = new char[(int) length];
         for (int index = 0; index < hash.length; index++) {
-            hash[index] = DIGITS.charAt((int) (bits >>> (MAX_LENGTH - 1 - index) * BITS_PER_DIGIT) & 31);
+            hash[index] = DIGITS.charAt((int) (bits >>> ((MAX_LENGTH - 1 - index) * BITS_PER_DIGIT)) & 31);
         }
         return new String(hash);
     }

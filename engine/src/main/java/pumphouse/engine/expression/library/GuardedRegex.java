@@ -1,8 +1,5 @@
 package pumphouse.engine.expression.library;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,80 +10,122 @@ import pumphouse.sql.expression.notation.Regexes;
 /**
  * A Java regular expression that can neither stall nor overflow the stack. Confined to one thread.
  *
- * <p>The matcher reads the text through a meter, which fails the row after a limit of steps. It recurses once for each
- * repeat of a group such as {@code (a|b)*}, so a few thousand characters exhaust an ordinary stack. Such a match is run
- * again on a large one, which Java lends only with a thread; the caller waits, so nothing is concurrent.
+ * <p>The matcher reads the text through a meter, which fails the row after a limit of steps. Java's matcher recurses for
+ * each repeat of a group such as {@code (a|b)*}, so a few thousand characters exhaust the stack. RE2/J, which is slower
+ * but needs no stack, then takes over for that text, provided that it reads the pattern as Java does.
  */
-final class GuardedRegex {
-    private static final int MAX_DEEP_LENGTH = 250_000;
-    private static final long DEEP_STACK_BYTES = 512L << 20;
+final class GuardedRegex implements LogFields {
+    /** An escape, quoted text, a group of flags, a group's count, the start of a class, or any other character. */
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?s)\\\\Q.*?(?:\\\\E|\\z)|\\\\c?.|\\(\\?[-\\w]*\\)|(?<=\\))\\{(?:\\d+,)?(\\d+),?}|\\[\\^?]?|&&|.");
 
-    /** An escape, quoted text, a group of flags, the start of a class, or any other character. */
-    private static final Pattern TOKEN =
-            Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|\\z)|\\\\c?.|\\(\\?[-\\w]*\\)|\\[\\^?]?|.");
+    /** What {@code .}, {@code $} and {@code \s} treat differently in the two. */
+    private static final Pattern DISPUTED_TEXT = Pattern.compile("[\\r\\x0B\\x85\\u2028\\u2029]|\\n\\z");
 
+    /** RE2/J writes out each copy of a counted group. */
+    private static final int MAX_COPIES = 100;
+
+    private final String regex;
     private final Meter meter = new Meter();
     private final Matcher matcher;
+    private final boolean portable;
+    private com.google.re2j.@Nullable Pattern stacklessPattern;
+
+    /** Present once Java's matcher has given up on the current text. */
+    private com.google.re2j.@Nullable Matcher stackless;
 
     GuardedRegex(String regex) {
-        Pattern checked = Regexes.compile(regex);
-        matcher = Pattern.compile(metered(checked.pattern())).matcher(meter).useTransparentBounds(true);
+        this.regex = Regexes.compile(regex).pattern();
+        StringBuilder metered = new StringBuilder();
+        int classDepth = 0;
+        double copies = 1;
+        boolean combinesClasses = false;
+        for (Matcher tokens = TOKEN.matcher(regex); tokens.find(); ) {
+            String token = tokens.group();
+            classDepth = Math.max(0, classDepth + (token.startsWith("[") ? 1 : token.equals("]") ? -1 : 0));
+            combinesClasses |= classDepth > (token.equals("&&") ? 0 : 1);
+            copies *= tokens.group(1) == null ? 1 : Math.max(1, Double.parseDouble(tokens.group(1)));
+            // Groups that match nothing, as in (|)(|)(|), backtrack without reading the text. An empty look-ahead asks
+            // for the text's length, which the meter counts.
+            metered.append(classDepth == 0 && token.equals(")") ? "(?=))" : token);
+        }
+        portable = !combinesClasses && copies <= MAX_COPIES;
+        matcher = Pattern.compile(metered.toString()).matcher(meter).useTransparentBounds(true);
     }
 
-    /** Runs {@code search}, perhaps twice, with a matcher over {@code text}. */
-    <T> T apply(String text, Function<Matcher, T> search) {
+    /** Turns to another text, with a fresh allowance of steps. */
+    GuardedRegex on(String text) {
+        meter.text = text;
+        meter.stepsLeft = Regexes.stepLimit(text);
+        stackless = null;
+        return this;
+    }
+
+    boolean matches() {
         try {
-            return search.apply(reset(text));
-        } catch (StackOverflowError shallow) {
-            if (text.length() > MAX_DEEP_LENGTH) {
-                throw tooDeep(text);
-            }
-            try {
-                return CompletableFuture.supplyAsync(
-                                () -> search.apply(reset(text)),
-                                task -> new Thread(null, task, "deep-regex", DEEP_STACK_BYTES).start())
-                        .join();
-            } catch (CompletionException failure) {
-                if (failure.getCause() instanceof StackOverflowError) {
-                    throw tooDeep(text);
-                }
-                throw failure.getCause() instanceof RowException error ? error : failure;
-            }
+            return matcher.reset().matches();
+        } catch (StackOverflowError error) {
+            return takeOver().matches();
         }
+    }
+
+    boolean find(int from) {
+        try {
+            return stackless == null ? matcher.find(from) : stackless.find(from);
+        } catch (StackOverflowError error) {
+            return takeOver().find(from);
+        }
+    }
+
+    int groupCount() {
+        return matcher.groupCount();
     }
 
     /** A group of the last match; null if it took no part. */
     @Nullable
     String group(int number) {
-        return matcher.group(number);
+        return stackless == null ? matcher.group(number) : stackless.group(number);
     }
 
-    private Matcher reset(String text) {
-        meter.text = text;
-        meter.stepsLeft = Regexes.stepLimit(text);
-        return matcher.reset();
+    /** @throws IllegalArgumentException if no group has this name */
+    @Nullable
+    String group(String name) {
+        return stackless == null ? matcher.group(name) : stackless.group(name);
     }
 
-    private static RowException tooDeep(String text) {
+    @Override
+    public @Nullable String field(int index) {
+        return group(index + 1);
+    }
+
+    int start() {
+        return stackless == null ? matcher.start() : stackless.start();
+    }
+
+    int end() {
+        return stackless == null ? matcher.end() : stackless.end();
+    }
+
+    private com.google.re2j.Matcher takeOver() {
+        if (!portable || DISPUTED_TEXT.matcher(meter.text).find()) {
+            throw tooDeep();
+        }
+        try {
+            stacklessPattern = stacklessPattern == null ? com.google.re2j.Pattern.compile(regex) : stacklessPattern;
+        } catch (RuntimeException unsupported) {
+            // Catching RE2/J's own exception would load the library with this class.
+            throw tooDeep();
+        }
+        on(meter.text);
+        stackless = stacklessPattern.matcher(meter);
+        return stackless;
+    }
+
+    private RowException tooDeep() {
         return new RowException(
                 RowException.Kind.LIMIT,
-                "A group of a pattern repeats too often in " + Excerpt.of(text)
+                "A group of a pattern repeats too often in " + Excerpt.of(meter.text)
                         + "; repeat a class such as [ab]* instead");
-    }
-
-    /**
-     * Groups that match nothing, as in {@code (|)(|)(|)}, backtrack without reading the text. An empty look-ahead at the
-     * end of each asks for the text's length, which the meter counts.
-     */
-    private static String metered(String regex) {
-        StringBuilder result = new StringBuilder();
-        int classDepth = 0;
-        for (Matcher tokens = TOKEN.matcher(regex); tokens.find(); ) {
-            String token = tokens.group();
-            classDepth = Math.max(0, classDepth + (token.startsWith("[") ? 1 : token.equals("]") ? -1 : 0));
-            result.append(classDepth == 0 && token.equals(")") ? "(?=))" : token);
-        }
-        return result.toString();
     }
 
     private static final class Meter implements CharSequence {

@@ -46,7 +46,7 @@ public record AccessLogFormat(String prefix, List<Directive> directives) {
         TEXT
     }
 
-    /** @param format the name of a format, or its directives */
+    /** Reads the name of a format, or its directives. */
     public static AccessLogFormat of(String format) {
         String text = NAMED.getOrDefault(format.strip().toUpperCase(Locale.ROOT), format)
                 .replace("\\\"", "\"");

@@ -21,7 +21,7 @@ public final class DatePattern {
     /** A run of one letter, or else one literal character. */
     record Part(char character, int count, boolean literal) {
         boolean isNumber() {
-            return !literal && (character == 'M' || character == 'L' ? count < 3 : "GEazZX".indexOf(character) < 0);
+            return !literal && (count < 3 ? "GEazZX" : "GEazZXML").indexOf(character) < 0;
         }
     }
 

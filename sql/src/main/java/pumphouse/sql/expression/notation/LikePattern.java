@@ -11,7 +11,7 @@ public final class LikePattern {
     /** Code points and wildcards. */
     private final int[] elements;
 
-    /** @param escape one character, or null for none */
+    /** The escape is one character, or null for none. */
     public LikePattern(String pattern, @Nullable String escape) {
         int escapeCharacter = escapeCharacter(escape);
         int[] written = pattern.codePoints().toArray();
