@@ -65,6 +65,13 @@ public final class Functions {
                         List.of(Literal.of("null")),
                         plain(Operation.TIMESTAMP_TO_CHAR, a)));
         define("TO_TIMESTAMP", 1, 1, a -> TimeExpressions.fromEpoch(Expressions.number("TO_TIMESTAMP", a.get(0)), 1));
+        for (Operation operation : List.of(Operation.UPPER, Operation.LOWER, Operation.INITCAP)) {
+            define(
+                    operation.name(),
+                    1,
+                    1,
+                    a -> keepingPadding(plain(operation, a), a.get(0).type()));
+        }
         alias("CEILING", "CEIL");
         alias("CHARACTER_LENGTH", "CHAR_LENGTH");
         alias("POW", "POWER");
@@ -132,6 +139,11 @@ public final class Functions {
 
     private static Expression keepingType(Operation operation, Expression value) {
         return Call.of(operation, value.type(), value);
+    }
+
+    /** A CHAR stays one, so that comparisons still ignore its padding. */
+    private static Expression keepingPadding(Expression result, SqlType argument) {
+        return argument.kind() == TypeKind.CHAR ? Casts.cast(result, argument) : result;
     }
 
     private static Expression toWhole(Operation operation, Expression value) {

@@ -39,7 +39,11 @@ public final class TimeExpressions {
 
     /** {@code EXTRACT(unit FROM value)}. */
     public static Expression extract(TimeField unit, Expression value) {
-        SqlType type = unit == TimeField.SECOND ? SqlType.decimal(5, 3) : SqlType.BIGINT;
+        boolean leading = value.type().kind().isInterval()
+                && Types.qualifier(value.type()).first() == unit;
+        SqlType type = unit == TimeField.SECOND
+                ? SqlType.decimal(leading ? SqlType.MAX_DECIMAL_PRECISION : 5, 3)
+                : SqlType.BIGINT;
         return withUnit("EXTRACT", Operation.EXTRACT, value, unit, type);
     }
 
@@ -176,7 +180,7 @@ public final class TimeExpressions {
 
     private static Expression withUnit(
             String function, Operation operation, Expression value, TimeField unit, SqlType type) {
-        if (!hasUnit(value.type(), unit)) {
+        if (!hasUnit(value.type(), unit) || (value.type().kind() == TypeKind.TIME && unit == TimeField.DAY)) {
             throw ExpressionException.mismatch(
                     "%s finds no %s in %s".formatted(function, unit, value.type()),
                     "Give it a TIMESTAMP. TO_TIMESTAMP makes one from a number, and CHAR_TO_TIMESTAMP from text.");

@@ -50,7 +50,7 @@ final class GuardedRegex implements LogFields {
             metered.append(classDepth == 0 && token.equals(")") ? "(?=))" : token);
         }
         portable = !combinesClasses && copies <= MAX_COPIES;
-        matcher = Pattern.compile(metered.toString()).matcher(meter).useTransparentBounds(true);
+        matcher = Regexes.compile(metered.toString()).matcher(meter).useTransparentBounds(true);
     }
 
     /** Turns to another text, with a fresh allowance of steps. */

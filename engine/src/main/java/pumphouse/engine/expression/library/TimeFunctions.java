@@ -89,7 +89,7 @@ public final class TimeFunctions {
         long within = !interval
                 ? Math.floorMod(time, cycle)
                 : field == Types.qualifier(call.first()).first() ? time : time % cycle;
-        return field == TimeField.SECOND ? call.checked(within) : within / unit;
+        return field == TimeField.SECOND ? within : within / unit;
     }
 
     /** The day of a time for a DATE, its time of day for a TIME, and otherwise all of it. */
