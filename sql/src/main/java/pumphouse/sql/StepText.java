@@ -170,10 +170,14 @@ final class StepText implements PlanNode.Visitor<String> {
 
     private static String frame(Frame frame) {
         return switch (frame.unit()) {
-            case ROWS -> frame.preceding() + " rows back";
+            case ROWS -> lastRows(frame.preceding());
             case RANGE -> length(frame.preceding());
             case UNBOUNDED -> "every row";
         };
+    }
+
+    private static String lastRows(long preceding) {
+        return preceding == 0 ? "the last row" : "the last " + (preceding + 1) + " rows";
     }
 
     private static String side(JoinSide side) {
@@ -181,7 +185,7 @@ final class StepText implements PlanNode.Visitor<String> {
         if (side.endColumn() >= 0) {
             rows = "joined rows";
         } else if (side.rows() >= 0) {
-            rows = "the last " + (side.rows() + 1) + " rows";
+            rows = lastRows(side.rows());
         } else if (side.preceding() == Long.MAX_VALUE) {
             rows = "every row";
         } else {

@@ -198,7 +198,9 @@ EQUAL        : '=' ;
 COMPARISON   : '<>' | '!=' | '<' | '<=' | '>' | '>=' ;
 
 LINE_COMMENT     : ('--' | '//') ~[\r\n]* -> skip ;
-BLOCK_COMMENT    : '/*' .*? '*/' -> skip ;
+BLOCK_COMMENT    : COMMENT_START '*'+ '/' -> skip ;
 BLANK            : [\p{White_Space}\uFEFF]+ -> skip ;
-UNCLOSED_COMMENT : '/*' ;
+UNCLOSED_COMMENT : COMMENT_START '*'* EOF ;
 STRAY            : . ;
+
+fragment COMMENT_START : '/*' (~'*' | '*'+ ~[*/])* ;

@@ -21,7 +21,7 @@ import pumphouse.sql.text.SqlException;
 final class Expectations extends BailErrorStrategy {
     private static final IntervalSet ALIASES = firstTokens(SqlParser.RULE_bareAlias);
     private static final IntervalSet NAMES = firstTokens(SqlParser.RULE_name);
-    private static final IntervalSet VALUES = firstTokens(SqlParser.RULE_factor);
+    private static final IntervalSet VALUES = firstTokens(SqlParser.RULE_primary);
     private static final IntervalSet OPERATORS = firstTokens(SqlParser.RULE_test)
             .or(firstTokens(SqlParser.RULE_suffix))
             .or(firstTokens(SqlParser.RULE_qualifier))
@@ -30,8 +30,8 @@ final class Expectations extends BailErrorStrategy {
             .or(IntervalSet.of(SqlParser.PLUS, SqlParser.PERCENT));
 
     private static final Map<Integer, String> DESCRIPTIONS = Map.of(
-            SqlParser.STRING, "text in single quotes",
-            SqlParser.UNICODE_STRING, "text in single quotes",
+            SqlParser.STRING, SyntaxErrors.TEXT,
+            SqlParser.UNICODE_STRING, SyntaxErrors.TEXT,
             SqlParser.INTEGER, "a number",
             SqlParser.DECIMAL, "a number",
             SqlParser.FLOATING, "a number",
@@ -54,14 +54,17 @@ final class Expectations extends BailErrorStrategy {
     public void sync(Parser parser) {
         ATNState state = parser.getATN().states.get(parser.getState());
         IntervalSet next = parser.getATN().nextTokens(state);
-        if (!continuesExpression(state.ruleIndex, next)) {
+        if (!continuesValue(state.ruleIndex, next)) {
             note(parser.getCurrentToken(), next);
         }
     }
 
-    /** Any operator may follow any value. To list them would bury what is really missing. */
-    private static boolean continuesExpression(int rule, IntervalSet next) {
-        boolean ofExpression = (rule >= SqlParser.RULE_expression && rule <= SqlParser.RULE_primary);
+    /** Any operator may follow a value, and a size may follow a type. To list them would bury what is missing. */
+    private static boolean continuesValue(int rule, IntervalSet next) {
+        if (rule == SqlParser.RULE_type || rule == SqlParser.RULE_qualifier || rule == SqlParser.RULE_string) {
+            return next.contains(Token.EPSILON);
+        }
+        boolean ofExpression = rule >= SqlParser.RULE_expression && rule <= SqlParser.RULE_primary;
         return ofExpression && next.subtract(OPERATORS).equals(IntervalSet.of(Token.EPSILON));
     }
 
@@ -98,7 +101,7 @@ final class Expectations extends BailErrorStrategy {
         IntervalSet rest = types;
         if (holds(rest, VALUES)) {
             words.add(SyntaxErrors.A_VALUE);
-            rest = rest.subtract(VALUES).subtract(IntervalSet.of(SqlParser.NOT));
+            rest = rest.subtract(VALUES).subtract(new IntervalSet(SqlParser.NOT, SqlParser.PLUS, SqlParser.MINUS));
         } else if (holds(rest, ALIASES)) {
             words.add(SyntaxErrors.A_NAME);
             rest = rest.subtract(holds(rest, NAMES) ? NAMES : ALIASES);

@@ -18,6 +18,7 @@ import pumphouse.sql.text.SqlException;
 final class SyntaxErrors {
     static final String A_NAME = "a name";
     static final String A_VALUE = "an expression";
+    static final String TEXT = "text in single quotes";
 
     private static final String TIME_BIN_HINT = "To cut a stream into windows, put it in GROUP BY.";
     private static final Set<String> TIME_BINS = Set.of("STEP", "FLOOR", "CEIL");
@@ -40,7 +41,10 @@ final class SyntaxErrors {
                     "The quoting of a shell command was left in the SQL",
                     "Write a plain ' for each '\"'\"' or '\\'', and a plain \" for each \\\".");
         }
-        if (found.getType() == SqlParser.STRAY || found.getType() == SqlParser.UNCLOSED_COMMENT) {
+        if (found.getType() == SqlParser.UNCLOSED_COMMENT) {
+            return error(found, "This comment is never closed", "End it with */.");
+        }
+        if (found.getType() == SqlParser.STRAY) {
             return stray(found);
         }
         if (found.getType() == SqlParser.OPEN && expected.contains("JOIN") && before.getType() == SqlParser.WORD) {
@@ -52,7 +56,7 @@ final class SyntaxErrors {
                 return callInFrom(alias);
             }
         }
-        Optional<String> meantBefore = keywordLike(before, expectedBefore);
+        Optional<String> meantBefore = keywordLike(before, expected).or(() -> keywordLike(before, expectedBefore));
         Optional<String> meant = keywordLike(found, expected);
         if (meant.isEmpty() && meantBefore.isPresent() && expectedBefore.contains(A_NAME)) {
             return error(before, "Unexpected " + shown(before), "Did you mean " + meantBefore.get() + "?");
@@ -81,6 +85,15 @@ final class SyntaxErrors {
                 && Set.of(SqlParser.FROM, SqlParser.CLOSE, SqlParser.SEMICOLON, SqlParser.WHERE)
                         .contains(found.getType())) {
             return "Remove the comma before it. ";
+        }
+        if (before.getType() == SqlParser.RANGE && expected.contains("RANGE")) {
+            return "Remove the comma before RANGE. ";
+        }
+        if (found.getType() == SqlParser.EQUAL && before.getType() == SqlParser.EQUAL) {
+            return "Compare with a single =. ";
+        }
+        if (found.getType() == SqlParser.WORD && expected.contains(TEXT)) {
+            return "Put it in single quotes. ";
         }
         boolean nameFits = expected.contains(A_VALUE) || (expected.contains(A_NAME) && !expected.contains("AS"));
         if (nameFits && Names.isReserved(found.getText())) {
@@ -129,10 +142,10 @@ final class SyntaxErrors {
         return switch (found.getText()) {
             case "'" -> error(found, "This text is never closed", "End it with '. Within text, write a quote as ''.");
             case "\"" -> error(found, "This quoted name is never closed", "End it with \" on the same line.");
-            case "/*" -> error(found, "This comment is never closed", "End it with */.");
+
             case "`", "[" -> error(found, "Unexpected " + shown(found), "A name is quoted as \"name\".");
             case "‘", "’", "“", "”" -> error(found, "Unexpected curly quote", "Type a straight one: ' or \".");
-            case "$", "{", "%" -> error(found, "Unexpected " + shown(found), "Was a placeholder left unfilled?");
+            case "$", "{" -> error(found, "Unexpected " + shown(found), "Was a placeholder left unfilled?");
             case "#" -> error(found, "Unexpected #", "A comment starts with --.");
             default ->
                 error(

@@ -14,7 +14,7 @@ import pumphouse.sql.text.SqlException;
  * short text can stand for an enormous plan.
  */
 final class Budget {
-    private static final long MOST_WORK = 4_000_000;
+    private static final long MOST_WORK = 2_000_000;
     private static final int DEEPEST_RECURSION = 20_000;
     private static final int MOST_COLUMNS = 10_000;
     private static final int MOST_STEPS = 10_000;
@@ -43,7 +43,7 @@ final class Budget {
     <T> T descend(Span span, Supplier<T> step) {
         spend(1, span);
         if (++depth > DEEPEST_RECURSION) {
-            throw exceeded(span, "Views and functions are nested too deeply");
+            throw exceeded(span, "The SQL nests too deeply once its views, functions and windows are written out");
         }
         T result = step.get();
         depth--;

@@ -29,13 +29,23 @@ final class Columns {
                 .toList();
     }
 
+    static BitSet range(int from, int to) {
+        BitSet columns = new BitSet();
+        columns.set(from, to);
+        return columns;
+    }
+
+    static List<Integer> list(BitSet columns) {
+        return columns.stream().boxed().toList();
+    }
+
     static BitSet readBy(Expression expression) {
         BitSet columns = new BitSet();
         addRead(expression, columns);
         return columns;
     }
 
-    static void addRead(Expression expression, BitSet columns) {
+    private static void addRead(Expression expression, BitSet columns) {
         if (expression instanceof ColumnRef column) {
             columns.set(column.index());
         }

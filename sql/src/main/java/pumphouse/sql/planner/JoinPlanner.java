@@ -71,7 +71,10 @@ final class JoinPlanner {
         Expression condition = Expressions.and(conditions);
         if (!second.finite()) {
             Expression later = Functions.call(
-                    "GREATEST", List.of(time(first), Columns.renumber(time(second), column -> firstWidth + column)));
+                    "GREATEST",
+                    List.of(
+                            time(firstSide, first),
+                            Columns.renumber(time(secondSide, second), column -> firstWidth + column)));
             condition = Columns.replaceRowtime(condition, () -> later);
         }
         JoinCondition split = JoinConditions.split(condition, first, second);
@@ -85,15 +88,21 @@ final class JoinPlanner {
 
     /** The side's columns over the joined row. A stream join has a ROWTIME of its own, so each side's is kept. */
     private List<QueryColumn> columns(Side side, Pipeline pipeline, int offset) {
-        Expression time = second.finite() ? new Expression.Rowtime() : time(pipeline);
+        Expression time = second.finite() ? new Expression.Rowtime() : time(side, pipeline);
         return side.rows().columns().stream()
                 .map(column -> column.withValue(
                         Columns.renumber(Columns.replaceRowtime(column.value(), () -> time), index -> offset + index)))
                 .toList();
     }
 
-    private static Expression time(Pipeline pipeline) {
-        return pipeline.ref(pipeline.column(new Expression.Rowtime()));
+    private static Expression time(Side side, Pipeline pipeline) {
+        String owner = side.rows().columns().stream()
+                .filter(column -> column.value() instanceof Expression.Rowtime
+                        && !column.qualifier().isEmpty())
+                .map(column -> column.qualifier() + ".")
+                .findFirst()
+                .orElse("");
+        return pipeline.ref(pipeline.column(new Expression.Rowtime(), owner + QueryColumn.ROWTIME));
     }
 
     /** Both sides' columns. Those that USING or NATURAL equates come first, once, and add to {@code conditions}. */

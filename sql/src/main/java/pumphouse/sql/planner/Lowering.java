@@ -84,8 +84,9 @@ final class Lowering {
             Deferred.Sliding sliding = (Deferred.Sliding) entry.part();
             List<Integer> keys =
                     sliding.partition().stream().map(this::column).sorted().toList();
-            Field field =
-                    new Field(Wording.excerpt(entry.span()), entry.placeholder().type());
+            Field field = new Field(
+                    Wording.excerpt(entry.span()).replace("\"", ""),
+                    entry.placeholder().type());
             budget.spend(partitions.containsKey(keys) ? 1 : pipeline.width(), entry.span());
             partitions
                     .computeIfAbsent(keys, first -> new ArrayList<>())
@@ -111,7 +112,7 @@ final class Lowering {
             return new SlidingFunction.Navigation(
                     call.direction(),
                     column(call.argument()),
-                    column(call.offset()),
+                    pipeline.column(lower(call.offset()), "OFFSET"),
                     call.offset() instanceof Expression.Literal literal && literal.value() instanceof Long rows
                             ? rows
                             : -1,

@@ -72,6 +72,11 @@ final class SelectPlanner {
         Expression condition = Binder.condition(reader.ofRow(where, "WHERE"), where, "WHERE");
         List<Expression> own = new ArrayList<>();
         for (Expression conjunct : Columns.conjuncts(condition)) {
+            if (conjunct.contains(Deferrals::isPlaceholder)) {
+                // A row that the earlier conditions remove is spared the look-up, and cannot fail in it.
+                pipeline.filter(Expressions.and(own));
+                own.clear();
+            }
             if (enclosing == null || !enclosing.adopt(conjunct, binder.deferrals(), lowering)) {
                 own.add(lowering.lower(conjunct));
             }
