@@ -1,0 +1,96 @@
+package pumphouse.formats;
+
+import java.io.Closeable;
+import java.io.InputStream;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pumphouse.formats.csv.CsvDecoder;
+import pumphouse.formats.csv.CsvEvidence;
+import pumphouse.formats.csv.CsvTable;
+import pumphouse.formats.csv.HeaderSearch;
+import pumphouse.formats.input.BlockReader;
+import pumphouse.formats.input.Format;
+import pumphouse.formats.input.FormatOptions;
+import pumphouse.formats.input.Input;
+import pumphouse.formats.input.Projection;
+import pumphouse.formats.input.RowSource;
+import pumphouse.formats.json.JsonDecoder;
+import pumphouse.formats.json.JsonLayout;
+import pumphouse.formats.value.Conventions;
+import pumphouse.formats.xml.XmlReader;
+import pumphouse.sql.plan.RecordLayout;
+
+/**
+ * Reads a file or a pipe of any size as runs of rows.
+ *
+ * <p>The rows, the bad records and their line numbers depend on the bytes alone, not on the number of threads or on
+ * how the bytes arrive. Only the division into runs does. Confined to one thread.
+ */
+public final class InputReader implements Closeable {
+    private final Input input;
+    private final RowSource source;
+
+    private InputReader(Input input, RowSource source) {
+        this.input = input;
+        this.source = source;
+    }
+
+    /**
+     * Reads as far as the first row. The reader owns {@code bytes}, and closes it even if this fails.
+     *
+     * @param displayName names the input in messages; its extension hints at the format
+     * @param wantedFields the indexes of the fields to fill in. Other declared fields are still checked.
+     * @param threads how many may decode, the caller's included
+     * @throws InputException if the input cannot be read at all
+     * @throws SqlException if an option or a path is wrong
+     */
+    public static InputReader open(
+            String displayName, InputStream bytes, RecordLayout layout, Set<Integer> wantedFields, int threads) {
+        try {
+            FormatOptions options = FormatOptions.of(layout.options());
+            Input input = Input.open(displayName, bytes, options.encoding());
+            Format format = Format.of(options, input, layout.fields());
+            return open(input, format, new Projection(layout, wantedFields, options), threads);
+        } catch (RuntimeException e) {
+            Input.closeAfter(e, bytes);
+            throw e;
+        }
+    }
+
+    static InputReader open(Input input, Format format, Projection projection, int threads) {
+        Layouts.check(projection.layout(), format);
+        RowSource source = switch (format) {
+            case JSON -> {
+                JsonLayout layout = JsonLayout.of(projection);
+                yield new BlockReader(input, 1, threads, () -> new JsonDecoder(layout, projection.collector()));
+            }
+            case CSV, TSV -> openTable(input, HeaderSearch.find(input, format, projection), projection, threads);
+            case TEXT -> openTable(input, CsvTable.ofLines(projection.options()), projection, threads);
+            case XML -> new XmlReader(input, projection);
+        };
+        return new InputReader(input, source);
+    }
+
+    private static RowSource openTable(Input input, CsvTable table, Projection projection, int threads) {
+        Conventions conventions = CsvEvidence.conventions(input, table, projection);
+        input.skip(table.bodyOffset());
+        return new BlockReader(
+                input, table.bodyLine(), threads, () -> new CsvDecoder(table, projection.collector(conventions)));
+    }
+
+    /**
+     * The next rows and bad records, of which there is at least one, or null at the end. Waits only while no whole
+     * record has arrived.
+     *
+     * @throws InputException if the rest cannot be read, or is ambiguous. Every row before that has been returned.
+     */
+    public @Nullable Decoded next() {
+        return source.next();
+    }
+
+    @Override
+    public void close() {
+        source.stop();
+        input.close();
+    }
+}

@@ -1,0 +1,105 @@
+package pumphouse.formats;
+
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import pumphouse.formats.csv.CsvDecoder;
+import pumphouse.formats.csv.CsvTable;
+import pumphouse.formats.csv.HeaderSearch;
+import pumphouse.formats.input.Block;
+import pumphouse.formats.input.Format;
+import pumphouse.formats.input.FormatOptions;
+import pumphouse.formats.input.Input;
+import pumphouse.formats.input.Limits;
+import pumphouse.formats.input.Projection;
+import pumphouse.formats.input.RowCollector;
+import pumphouse.formats.json.JsonDecoder;
+import pumphouse.formats.json.JsonLayout;
+import pumphouse.formats.value.Utf8;
+import pumphouse.formats.value.Words;
+import pumphouse.formats.xml.XmlDecoder;
+import pumphouse.rows.RowException;
+import pumphouse.sql.plan.RecordLayout;
+
+/**
+ * Decodes records that arrive one by one, as from a stream. A record may give any number of rows, and never affects
+ * another. Confined to one thread, and worth keeping: it learns the shape of the records.
+ */
+public final class RecordDecoder {
+    private static final byte GZIP_START = 0x1f;
+
+    private final Projection projection;
+    private final RowCollector rows;
+    private final Consumer<Block> decoder;
+
+    private RecordDecoder(Projection projection) {
+        this.projection = projection;
+        this.rows = projection.collector();
+        Format format = Objects.requireNonNullElse(projection.options().format(), Format.JSON);
+        Layouts.check(projection.layout(), format);
+        this.decoder = switch (format) {
+            case JSON -> new JsonDecoder(JsonLayout.of(projection), rows)::decodeWhole;
+            case CSV, TSV ->
+                Boolean.TRUE.equals(projection.options().header())
+                        ? block -> decodeWithHeader(block, format)
+                        : new CsvDecoder(CsvTable.byPosition(format, projection), rows)::decodeWhole;
+            case TEXT -> new CsvDecoder(CsvTable.ofLines(projection.options()), rows)::decodeWhole;
+            case XML -> new XmlDecoder(projection, rows)::decodeWhole;
+        };
+    }
+
+    /** @throws SqlException if an option or a path is wrong */
+    public static RecordDecoder of(RecordLayout layout, Set<Integer> wantedFields) {
+        return new RecordDecoder(new Projection(layout, wantedFields, FormatOptions.of(layout.options())));
+    }
+
+    /** The rows of {@code records}. A place reads {@code displayName:n}, for the nth of them. */
+    public Decoded decode(String displayName, List<byte[]> records) {
+        List<byte[]> held = List.copyOf(records);
+        rows.startRecords(held);
+        byte[] padded = {};
+        for (int index = 0; index < held.size(); index++) {
+            rows.startRecord(index);
+            try {
+                byte[] record = unpacked(held.get(index));
+                if (padded.length < record.length + Words.PADDING) {
+                    padded = new byte[2 * record.length + Words.PADDING];
+                }
+                System.arraycopy(record, 0, padded, 0, record.length);
+                padded[record.length] = 0;
+                int start = Utf8.skipByteOrderMark(padded, 0, record.length);
+                decoder.accept(new Block(padded, start, record.length, true));
+            } catch (InputException e) {
+                rows.reject(new RowException(RowException.Kind.PARSE, e.problem()), 0, 0, 0);
+            } catch (RowException e) {
+                rows.reject(e, 0, 0, 0);
+            }
+        }
+        return rows.finishRecords().placed(displayName, 1);
+    }
+
+    private byte[] unpacked(byte[] record) {
+        FormatOptions options = projection.options();
+        boolean gzip = !options.kda() && record.length > 0 && record[0] == GZIP_START;
+        byte[] text = gzip || options.encoding() != null
+                ? Input.open("", new ByteArrayInputStream(record), options.encoding())
+                        .readUpTo(Limits.RECORD_BYTES + 1)
+                : record;
+        if (text.length > Limits.RECORD_BYTES) {
+            throw Limits.tooLong("");
+        }
+        return text;
+    }
+
+    private void decodeWithHeader(Block block, Format format) {
+        if (block.from() < block.to()) {
+            InputStream bytes = new ByteArrayInputStream(block.bytes(), block.from(), block.to() - block.from());
+            CsvTable table = HeaderSearch.find(Input.open("", bytes, null), format, projection);
+            new CsvDecoder(table, rows)
+                    .decodeWhole(new Block(block.bytes(), block.from() + table.bodyOffset(), block.to(), true));
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package pumphouse.formats.input;
+
+import org.jspecify.annotations.Nullable;
+import pumphouse.formats.Decoded;
+
+/** The part of an {@link InputReader} that depends on the format. */
+public interface RowSource {
+    @Nullable
+    Decoded next();
+
+    /** Ends any work in the background. */
+    default void stop() {}
+}

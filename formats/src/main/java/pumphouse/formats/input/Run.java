@@ -1,0 +1,66 @@
+package pumphouse.formats.input;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pumphouse.formats.Decoded;
+import pumphouse.formats.InputException;
+import pumphouse.rows.Batch;
+import pumphouse.rows.RowException;
+
+/**
+ * Decoded rows whose lines are counted from the start of their block, since a thread that decodes ahead cannot know
+ * more.
+ *
+ * @param spans for each row, three numbers: the two that {@code records} takes, and its line
+ * @param ambiguity what stopped the decoding after these rows
+ */
+public record Run(
+        Batch rows,
+        int[] spans,
+        Records records,
+        List<Rejection> rejections,
+        @Nullable Ambiguity ambiguity) {
+    static final int SPAN_SIZE = 3;
+
+    /** Finds the bytes of a record. What the numbers mean is up to the format. */
+    public interface Records {
+        byte[] bytes(int from, int to);
+    }
+
+    record Rejection(int rowsBefore, RowException cause, byte[] record, int line) {}
+
+    record Ambiguity(String problem, int line) {
+        InputException asFailure(String name, long firstLine) {
+            return new InputException(place(name, firstLine + line), problem);
+        }
+    }
+
+    boolean isEmpty() {
+        return rows.size() == 0 && rejections.isEmpty();
+    }
+
+    /** The rows, given the number of the line that was counted as 0. */
+    public Decoded placed(String name, long firstLine) {
+        List<Decoded.BadRecord> bad = new ArrayList<>(rejections.size());
+        for (Rejection rejection : rejections) {
+            String message = place(name, firstLine + rejection.line) + ": " + rejection.cause.getMessage();
+            bad.add(new Decoded.BadRecord(rejection.rowsBefore, rejection.cause.kind(), message, rejection.record));
+        }
+        return new Decoded(rows, List.copyOf(bad), new Decoded.Origins() {
+            @Override
+            public byte[] record(int row) {
+                return records.bytes(spans[row * SPAN_SIZE], spans[row * SPAN_SIZE + 1]);
+            }
+
+            @Override
+            public String place(int row) {
+                return Run.place(name, firstLine + spans[row * SPAN_SIZE + 2]);
+            }
+        });
+    }
+
+    private static String place(String name, long line) {
+        return name + ":" + line;
+    }
+}

@@ -1,0 +1,87 @@
+package pumphouse.formats.json;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import pumphouse.formats.input.Block;
+import pumphouse.formats.value.FieldBuilder;
+import pumphouse.formats.value.Words;
+
+/**
+ * The text between two values of a record, as it was once seen: {@code , "position": {"lat": }. Where the same bytes
+ * follow the same key again, they mean the same, and need not be parsed.
+ */
+final class Link {
+    /** What comes after the text. */
+    enum Kind {
+        /** The contents of a string: the text ends with its opening quote. */
+        STRING,
+        /** A number, true, false or null. */
+        SCALAR,
+        /** An array or object that no path enters. */
+        STRUCTURE,
+        /** Nothing: the text ends the record. */
+        END
+    }
+
+    final Kind kind;
+    final int length;
+    final int lines;
+
+    /** The builder that takes the value, if one does. */
+    final @Nullable FieldBuilder field;
+
+    /** The ids of the path nodes whose keys are in the text. */
+    final int[] claims;
+
+    /** The place of the value. */
+    final Place target;
+
+    /** Another text that has followed the same key. */
+    @Nullable
+    Link alternative;
+
+    private final long firstWord;
+    private final long firstMask;
+    private final long lastWord;
+    private final long[] middleWords;
+
+    Link(Kind kind, Block text, @Nullable FieldBuilder field, int[] claims, Place target) {
+        byte[] bytes = text.bytes();
+        int from = text.from();
+        this.kind = kind;
+        this.length = text.to() - from;
+        this.lines = text.countLines(from, text.to());
+        this.field = field;
+        this.claims = claims;
+        this.target = target;
+        firstMask = Words.mask(length);
+        firstWord = Words.at(bytes, from) & firstMask;
+        lastWord = length > Long.BYTES ? Words.at(bytes, text.to() - Long.BYTES) : 0;
+        middleWords = new long[Math.max(0, (length - 1) / Long.BYTES - 1)];
+        Arrays.setAll(middleWords, index -> Words.at(bytes, from + (index + 1) * Long.BYTES));
+    }
+
+    /** Whether this text is at {@code position}, followed by the kind of value that it leads to. */
+    boolean matches(byte[] bytes, int position, int limit) {
+        if (length > limit - position) {
+            return false;
+        }
+        long difference = (Words.at(bytes, position) & firstMask) ^ firstWord;
+        if (length > Long.BYTES) {
+            difference |= Words.at(bytes, position + length - Long.BYTES) ^ lastWord;
+            long[] words = middleWords;
+            for (int index = 0; index < words.length; index++) {
+                difference |= Words.at(bytes, position + (index + 1) * Long.BYTES) ^ words[index];
+            }
+        }
+        return difference == 0 && (kind == Kind.STRING || kind == Kind.END || kind == kindOf(bytes[position + length]));
+    }
+
+    /** The kind of value that starts with {@code first}. Null for a blank or a stray closing bracket. */
+    static @Nullable Kind kindOf(byte first) {
+        if (first >= '-' && (first & 0x59) != 0x59) {
+            return Kind.SCALAR;
+        }
+        return first == '"' ? Kind.STRING : first == '{' || first == '[' ? Kind.STRUCTURE : null;
+    }
+}

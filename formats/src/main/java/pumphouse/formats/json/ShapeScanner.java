@@ -1,0 +1,154 @@
+package pumphouse.formats.json;
+
+import org.jspecify.annotations.Nullable;
+import pumphouse.formats.input.Block;
+import pumphouse.formats.input.RowCollector;
+import pumphouse.formats.value.FieldBuilder;
+import pumphouse.formats.value.ValueKind;
+import pumphouse.rows.RowException;
+
+/**
+ * The fast path: from the bytes of a JSON object straight into columns, allocating nothing.
+ *
+ * <p>Records repeat their keys, so the text between two values is parsed only the first time, into a {@link Link}.
+ * After that it is recognised eight bytes at a time. Each key remembers what has followed it, so optional keys, nested
+ * objects and shapes that alternate all stay on this path.
+ *
+ * <p>Every byte is checked. It gives up on whatever is invalid or does not fit its column, and on a key that repeats;
+ * {@link JsonMapper} then decides. Confined to one thread.
+ */
+final class ShapeScanner {
+    static final int GAVE_UP = JsonTokens.INVALID;
+
+    private final RowCollector rows;
+    private final LinkLearner learner;
+
+    /** For each path node, the last record that had its key. */
+    private final long[] claimedBy;
+
+    private long record;
+    private int lines;
+
+    ShapeScanner(JsonLayout layout, RowCollector rows) {
+        this.rows = rows;
+        this.learner = new LinkLearner(layout.root(), rows);
+        this.claimedBy = new long[layout.nodeCount()];
+    }
+
+    /** Whether each object is exactly one row. */
+    static boolean suits(JsonLayout layout) {
+        return layout.rowPath().isEmpty()
+                && !layout.root().flattens
+                && layout.root().fields.isEmpty();
+    }
+
+    /** The line ends within the record just scanned. */
+    int lines() {
+        return lines;
+    }
+
+    /** Fills the collector's row from the object at {@code from}. Returns where it ends, or {@link #GAVE_UP}. */
+    int scan(byte[] bytes, int from, int limit) {
+        try {
+            return follow(bytes, from, limit);
+        } catch (RowException e) {
+            return GAVE_UP;
+        }
+    }
+
+    private int follow(byte[] bytes, int from, int limit) {
+        long thisRecord = ++record;
+        int row = rows.row();
+        int position = from;
+        Place place = learner.root();
+        lines = 0;
+        while (true) {
+            Link link = place.link;
+            while (link != null && !link.matches(bytes, position, limit)) {
+                link = link.alternative;
+            }
+            if (link == null) {
+                link = learner.learn(place, bytes, position, limit);
+                if (link == null) {
+                    return GAVE_UP;
+                }
+            }
+            for (int claim : link.claims) {
+                if (claimedBy[claim] == thisRecord) {
+                    return GAVE_UP;
+                }
+                claimedBy[claim] = thisRecord;
+            }
+            lines += link.lines;
+            position += link.length;
+            if (link.kind == Link.Kind.STRING) {
+                position = string(bytes, position, link.field, row);
+            } else if (link.kind == Link.Kind.SCALAR) {
+                position = scalar(bytes, position, link.field, row);
+            } else if (link.kind == Link.Kind.STRUCTURE) {
+                position = structure(bytes, position, limit, link.field, row);
+            } else {
+                return position;
+            }
+            if (position == GAVE_UP) {
+                return GAVE_UP;
+            }
+            place = link.target;
+        }
+    }
+
+    private static int string(byte[] bytes, int from, @Nullable FieldBuilder field, int row) {
+        int end = JsonTokens.endOfPlain(bytes, from);
+        if (bytes[end] != '"') {
+            return richString(bytes, from, field, row);
+        }
+        if (field != null) {
+            field.setString(row, bytes, from, end);
+        }
+        return end + 1;
+    }
+
+    /** A string with escapes, or with characters outside ASCII. */
+    private static int richString(byte[] bytes, int from, @Nullable FieldBuilder field, int row) {
+        int end = JsonTokens.endOfString(bytes, from);
+        if (end == GAVE_UP) {
+            return GAVE_UP;
+        }
+        if (field != null) {
+            int escape = from;
+            while (escape < end && bytes[escape] != '\\') {
+                escape++;
+            }
+            if (escape == end) {
+                field.setString(row, bytes, from, end);
+            } else {
+                field.set(row, ValueKind.STRING, JsonTokens.unescape(bytes, from, end));
+            }
+        }
+        return end + 1;
+    }
+
+    private static int scalar(byte[] bytes, int from, @Nullable FieldBuilder field, int row) {
+        int end = JsonTokens.endOfScalar(bytes, from);
+        if (field != null && end != GAVE_UP) {
+            byte first = bytes[from];
+            if (first <= '9') {
+                field.setNumber(row, bytes, from, end);
+            } else if (first != 'n') {
+                field.setBoolean(row, first == 't');
+            }
+        }
+        return end;
+    }
+
+    private int structure(byte[] bytes, int from, int limit, @Nullable FieldBuilder field, int row) {
+        int end = JsonTokens.endOfStructure(bytes, from, limit);
+        if (end != GAVE_UP) {
+            lines += new Block(bytes, from, end, false).countLines(from, end);
+            if (field != null) {
+                field.set(row, ValueKind.STRUCTURE, bytes, from, end);
+            }
+        }
+        return end;
+    }
+}
