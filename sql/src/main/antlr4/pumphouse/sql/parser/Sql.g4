@@ -136,7 +136,7 @@ filter    : FILTER OPEN WHERE expression CLOSE ;
 over      : (FROM (FIRST | LAST))? nullRule? OVER window | nullRule ;
 nullRule  : (IGNORE | RESPECT) NULLS ;
 number    : INTEGER | DECIMAL | FLOATING ;
-string    : STRING | UNICODE_STRING (UESCAPE STRING)? ;
+string    : STRING+ | UNICODE_STRING (UESCAPE STRING)? ;
 
 // Only the ranges that exist, so that the TO of FLOOR(t - INTERVAL '5' SECOND TO MINUTE) belongs to FLOOR.
 qualifier

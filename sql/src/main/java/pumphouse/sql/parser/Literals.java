@@ -3,8 +3,10 @@ package pumphouse.sql.parser;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.expression.Expression;
@@ -67,11 +69,10 @@ final class Literals {
 
     String text(SqlParser.StringContext rule) {
         if (rule.UNICODE_STRING() == null) {
-            return Places.unquote(rule.STRING().getText());
+            return continued(rule.STRING());
         }
         Span span = places.of(rule);
-        String escape =
-                rule.STRING() == null ? "\\" : Places.unquote(rule.STRING().getText());
+        String escape = rule.STRING().isEmpty() ? "\\" : continued(rule.STRING());
         if (!escape.matches("[^\\p{XDigit}+'\"\\s]")) {
             throw invalid(span, "has a UESCAPE that cannot serve", "Give one character, such as '!'.");
         }
@@ -93,6 +94,25 @@ final class Literals {
             throw invalid(span, "holds half of a surrogate pair", "Write the whole code point, as in \\+01F600.");
         }
         return text;
+    }
+
+    /** Text may go on in a further pair of quotes on a later line. */
+    private String continued(List<TerminalNode> pieces) {
+        StringBuilder text = new StringBuilder();
+        int end = -1;
+        for (TerminalNode piece : pieces) {
+            Span span = places.of(piece.getSymbol());
+            if (end >= 0 && !span.text().content().substring(end, span.start()).contains("\n")) {
+                throw new SqlException(
+                        ErrorCode.SYNTAX,
+                        span,
+                        "Unexpected " + Wording.excerpt(span),
+                        "Put a comma or || before it. An alias goes in double quotes.");
+            }
+            text.append(Places.unquote(piece.getText()));
+            end = span.end();
+        }
+        return text.toString();
     }
 
     private static Term bytes(String digits, Span span) {

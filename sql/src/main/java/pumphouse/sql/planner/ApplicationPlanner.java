@@ -59,7 +59,7 @@ public final class ApplicationPlanner {
             Schema schema = catalog.open(target.name()).node().schema();
             Relation rows = new QueryPlanner(compilation).plan(pump.query());
             graph.declare(target.name().value(), schema);
-            addPump(target.name(), name, Insertion.plan(pump, target, schema, rows));
+            addPump(target.name(), name, Insertion.plan(pump, schema, rows));
         } else if (statement instanceof Statement.CreateFunction function) {
             compilation.functions().check(function);
         } else if (!(statement instanceof Statement.CreateSink)) {

@@ -19,7 +19,7 @@ import pumphouse.sql.text.SqlException;
 final class ColumnLists {
     private ColumnLists() {}
 
-    /** A column declared as ROWTIME is the stream's time, and so no part of its schema. */
+    /** A column declared as ROWTIME stays in the schema, as a copy of the row's time for outputs to show. */
     static Schema streamSchema(Statement.CreateStream stream) {
         checkDistinct(stream.columns().stream().map(ColumnDefinition::name).toList());
         List<Field> fields = new ArrayList<>();
@@ -33,15 +33,14 @@ final class ColumnLists {
                                 + (column.path() == null ? "a formula" : "a PATH"),
                         "Pumps fill a stream. To decode records, use CREATE SOURCE.");
             }
-            if (!name.is(QueryColumn.ROWTIME)) {
-                fields.add(field(column));
-            } else if (!column.type().equals(SqlType.TIMESTAMP)) {
+            if (name.is(QueryColumn.ROWTIME) && !column.type().equals(SqlType.TIMESTAMP)) {
                 throw new SqlException(
                         ErrorCode.INVALID_TYPE,
                         name.span(),
                         name + " is the time of a row, and cannot be " + column.type(),
                         "Make it a TIMESTAMP, or choose another name.");
             }
+            fields.add(field(column));
         }
         return new Schema(fields);
     }

@@ -23,7 +23,6 @@ import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.SlidingFunction;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
-import pumphouse.sql.syntax.Statement.ColumnDefinition;
 import pumphouse.sql.syntax.Wording;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.SqlException;
@@ -35,21 +34,15 @@ final class Insertion {
     private final List<String> targets;
     private final List<QueryColumn> items;
 
-    private Insertion(Statement.CreatePump pump, Statement.CreateStream stream, Schema schema, Relation rows) {
+    private Insertion(Statement.CreatePump pump, Schema schema, Relation rows) {
         this.pump = pump;
         this.schema = schema;
-        targets = new ArrayList<>(
-                pump.columns().isEmpty()
-                        ? stream.columns().stream()
-                                .map(ColumnDefinition::name)
-                                .map(Name::value)
-                                .toList()
-                        : listed());
+        targets = new ArrayList<>(pump.columns().isEmpty() ? schema.names() : listed());
         items = new ArrayList<>(rows.columns());
     }
 
-    static PlanNode plan(Statement.CreatePump pump, Statement.CreateStream stream, Schema schema, Relation rows) {
-        return new Insertion(pump, stream, schema, rows).plan(rows);
+    static PlanNode plan(Statement.CreatePump pump, Schema schema, Relation rows) {
+        return new Insertion(pump, schema, rows).plan(rows);
     }
 
     /** The item as the time of a row. */
@@ -77,6 +70,12 @@ final class Insertion {
         if (time != null) {
             pipeline.setRowtime(asRowtime(time));
         }
+        filling.put(
+                QueryColumn.ROWTIME,
+                QueryColumn.of(
+                        QueryColumn.ROWTIME,
+                        new Expression.Rowtime(),
+                        pump.target().span()));
         boolean sums = sumsDecimals(rows.node());
         List<Expression> values = new ArrayList<>();
         for (Field field : schema.fields()) {

@@ -2,6 +2,7 @@ package pumphouse.sql.planner;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Schema;
@@ -38,15 +39,16 @@ final class Projects {
         if (filter != null) {
             return below.filter() == null && below.columns().stream().noneMatch(Call.class::isInstance);
         }
-        return columns.stream()
-                .allMatch(value -> isAssignedColumn(value)
-                        || !value.contains(part -> part instanceof ColumnRef column
-                                && below.columns().get(column.index()) instanceof Call));
+        Predicate<Expression> computedBelow =
+                part -> part instanceof ColumnRef column && below.columns().get(column.index()) instanceof Call;
+        return columns.stream().allMatch(value -> isAssignedColumn(value) || !value.contains(computedBelow));
     }
 
     private static boolean isAssignedColumn(Expression value) {
-        return value instanceof Call call && ASSIGNMENTS.contains(call.operation())
-                ? isAssignedColumn(call.arguments().get(0))
-                : value instanceof ColumnRef;
+        if (value instanceof Call call) {
+            return ASSIGNMENTS.contains(call.operation())
+                    && isAssignedColumn(call.arguments().get(0));
+        }
+        return value instanceof ColumnRef;
     }
 }
