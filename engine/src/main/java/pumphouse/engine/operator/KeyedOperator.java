@@ -1,0 +1,29 @@
+package pumphouse.engine.operator;
+
+import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.SavedState;
+
+/**
+ * One partition of an operator whose keys do not affect one another. It sees the rows of some key groups, in time
+ * order, and otherwise has the contract of an {@link Operator}. {@link KeyedStage} runs it.
+ */
+public interface KeyedOperator {
+    /**
+     * The rows of one partition.
+     *
+     * @param ordinals each row's number among the rows of all partitions, from the application's start
+     * @param latestTime the time of the step's last row in any partition, or {@link Bounds#NONE}
+     */
+    record Input(Slice slice, long[] ordinals, long latestTime) {}
+
+    /** Emits rows in the order of their time and then of their ordinal, by which partitions are merged. */
+    void process(Input input, KeyedOutput output);
+
+    default long lastTimer() {
+        return Bounds.NONE;
+    }
+
+    Frozen freeze();
+
+    void restore(SavedState state);
+}

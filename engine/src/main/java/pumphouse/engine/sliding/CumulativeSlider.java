@@ -1,0 +1,21 @@
+package pumphouse.engine.sliding;
+
+import pumphouse.engine.aggregate.Accumulator;
+import pumphouse.engine.operator.KeyedOutput;
+import pumphouse.engine.operator.Slice;
+import pumphouse.rows.Column;
+import pumphouse.sql.plan.Aggregate;
+
+/** An aggregate of every row so far, which needs to keep none of them. */
+record CumulativeSlider(Aggregate aggregate, Accumulator state) implements Slider {
+    @Override
+    public Column slide(Slice slice, int[] slots, int[] frameSizes, KeyedOutput output) {
+        Column values = Accumulator.argument(aggregate, slice);
+        Column results = Column.of(aggregate.type(), slots.length);
+        for (int row = 0; row < slots.length; row++) {
+            state.add(slots[row], values, row, slice.times()[row]);
+            state.resultOrFail(slots[row], results, row, output);
+        }
+        return results;
+    }
+}

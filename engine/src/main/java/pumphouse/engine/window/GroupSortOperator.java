@@ -1,0 +1,58 @@
+package pumphouse.engine.window;
+
+import java.util.ArrayList;
+import java.util.List;
+import pumphouse.engine.operator.Operator;
+import pumphouse.engine.operator.Slice;
+import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.SavedState;
+import pumphouse.rows.Batch;
+
+/** ORDER BY within a tumbling window: holds its rows, and emits them sorted at its end, with that end as ROWTIME. */
+public final class GroupSortOperator implements Operator {
+    private final WindowCutter cutter;
+    private final RowSorter sorter;
+    private final RowBuffer held;
+
+    public GroupSortOperator(WindowCutter cutter, RowSorter sorter) {
+        this.cutter = cutter;
+        this.sorter = sorter;
+        held = new RowBuffer(sorter.schema());
+    }
+
+    @Override
+    public Slice process(List<Slice> inputs) {
+        Slice input = inputs.get(0);
+        List<Slice> windows = new ArrayList<>();
+        cutter.cut(input, new WindowCutter.Listener() {
+            @Override
+            public void add(int from, int to) {
+                held.add(input.rows(), from, to);
+            }
+
+            @Override
+            public void close(long rowtime, int cause) {
+                Batch rows = held.take();
+                int[] order = sorter.sort(rows, 0, rows.size());
+                windows.add(Slice.at(rows.gather(order, order.length), rowtime, cause, input.bounds()));
+            }
+        });
+        return Slice.concat(sorter.schema(), windows, input.bounds());
+    }
+
+    @Override
+    public long lastTimer() {
+        return cutter.lastTimer();
+    }
+
+    @Override
+    public Frozen freeze() {
+        return cutter.freeze().and(held.freeze());
+    }
+
+    @Override
+    public void restore(SavedState state) {
+        cutter.restore(state);
+        held.restore(state);
+    }
+}
