@@ -180,9 +180,7 @@ public final class StreamJoinOperator implements KeyedOperator {
 
     @Override
     public Frozen freeze() {
-        long frozenLatest = latest;
-        Frozen time = sink -> sink.shared().writeLong(frozenLatest);
-        return time.and(left.freeze(false)).and(right.freeze(true));
+        return Frozen.ofShared(latest).and(left.freeze(false)).and(right.freeze(true));
     }
 
     @Override

@@ -72,12 +72,7 @@ public final class KeyedStage implements Operator {
 
     @Override
     public Frozen freeze() {
-        long frozenOrdinal = nextOrdinal;
-        List<Frozen> frozen = partitions.stream().map(KeyedOperator::freeze).toList();
-        return sink -> {
-            sink.shared().writeLong(frozenOrdinal);
-            frozen.forEach(partition -> partition.write(sink));
-        };
+        return partitions.stream().map(KeyedOperator::freeze).reduce(Frozen.ofShared(nextOrdinal), Frozen::and);
     }
 
     @Override

@@ -117,7 +117,7 @@ public final class OverOperator implements KeyedOperator {
 
     @Override
     public Frozen freeze() {
-        return keys.freeze().entries(state.freeze(), slot -> 0);
+        return keys.freeze().entries(state.freeze());
     }
 
     @Override

@@ -7,6 +7,15 @@ public interface Frozen {
 
     void write(StateSink sink);
 
+    /** Writes {@code values} to the shared state. */
+    static Frozen ofShared(long... values) {
+        return sink -> {
+            for (long value : values) {
+                sink.shared().writeLong(value);
+            }
+        };
+    }
+
     default Frozen and(Frozen next) {
         return sink -> {
             write(sink);

@@ -2,7 +2,6 @@ package pumphouse.engine.state;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntToLongFunction;
 import java.util.Objects;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
@@ -41,10 +40,10 @@ public final class KeyTable {
         }
 
         /** Saves an entry for each key: the key, and then what {@code content} writes for its slot. */
-        public Frozen entries(SlotWriter content, IntToLongFunction order) {
+        public Frozen entries(SlotWriter content) {
             return sink -> {
                 for (int slot : slots) {
-                    sink.entry(keyGroup(slot), order.applyAsLong(slot), output -> {
+                    sink.entry(keyGroup(slot), 0, output -> {
                         keys.write(slot, output);
                         content.write(slot, output);
                     });

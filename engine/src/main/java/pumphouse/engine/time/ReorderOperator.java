@@ -83,12 +83,7 @@ public final class ReorderOperator implements Operator {
 
     @Override
     public Frozen freeze() {
-        long frozenBound = bound;
-        Frozen rows = held.freeze(keys);
-        return sink -> {
-            sink.shared().writeLong(frozenBound);
-            rows.write(sink);
-        };
+        return Frozen.ofShared(bound).and(held.freeze(keys));
     }
 
     @Override

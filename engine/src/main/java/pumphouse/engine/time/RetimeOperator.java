@@ -75,14 +75,7 @@ public final class RetimeOperator implements Operator {
 
     @Override
     public Frozen freeze() {
-        long frozenLargest = largest;
-        long frozenEmitted = emitted;
-        Frozen rows = held.freeze(List.of());
-        return sink -> {
-            sink.shared().writeLong(frozenLargest);
-            sink.shared().writeLong(frozenEmitted);
-            rows.write(sink);
-        };
+        return Frozen.ofShared(largest, emitted).and(held.freeze(List.of()));
     }
 
     @Override

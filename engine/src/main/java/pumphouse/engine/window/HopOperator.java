@@ -108,14 +108,10 @@ public final class HopOperator implements KeyedOperator {
 
     @Override
     public Frozen freeze() {
-        long frozenClosedThrough = closedThrough;
-        List<Frozen> frozenPanes = panes.stream()
+                List<Frozen> frozenPanes = panes.stream()
                 .map(pane -> pane.groups().freeze((slot, output) -> output.writeLong(pane.start())))
                 .toList();
-        return sink -> {
-            sink.shared().writeLong(frozenClosedThrough);
-            frozenPanes.forEach(pane -> pane.write(sink));
-        };
+        return Frozen.ofShared(closedThrough).and(sink -> frozenPanes.forEach(pane -> pane.write(sink)));
     }
 
     @Override

@@ -95,14 +95,8 @@ public final class WindowCutter {
         if (!open) {
             return Frozen.NOTHING;
         }
-        long frozenChangeAt = changeAt;
-        long frozenLatest = latest;
         SlotWriter frozenDataKeys = openDataKeys.freeze();
-        return sink -> {
-            sink.shared().writeLong(frozenChangeAt);
-            sink.shared().writeLong(frozenLatest);
-            frozenDataKeys.write(0, sink.shared());
-        };
+ return Frozen.ofShared(changeAt, latest).and(sink -> frozenDataKeys.write(0, sink.shared()));
     }
 
     /** Partitions that had a window open all had the same one. */

@@ -1,0 +1,126 @@
+package pumphouse.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import pumphouse.engine.graph.Graph;
+import pumphouse.engine.graph.StepContext;
+import pumphouse.engine.time.EventClock;
+import pumphouse.sql.plan.Plan;
+
+/**
+ * A running application. It is given the input log, in order, and gives its {@link Output} every row that follows from
+ * the log so far. Those rows, and their order within each stream, depend on the log alone: not on how it is cut into
+ * steps, on the number of partitions, or on snapshots and restores.
+ *
+ * <p>Confined to one thread.
+ */
+public final class Dataflow {
+    private final Graph graph;
+    private final Output output;
+    private boolean started;
+    private long logTime;
+
+    /** The log's time less the uptime: the start, moved later by every outage. */
+    private long uptimeOrigin;
+
+    public Dataflow(Plan plan, Setup setup, Output output) {
+        this.graph = new Graph(plan, setup);
+        this.output = output;
+        logTime = setup.startTime();
+        uptimeOrigin = setup.startTime();
+    }
+
+    /**
+     * Continues from the bytes of a {@link Snapshot} of the same plan.
+     *
+     * @throws IllegalArgumentException if they are damaged or of another format version
+     */
+    public static Dataflow restore(Plan plan, Setup setup, Output output, byte[] snapshot) {
+        Snapshot.Saved saved = Snapshot.read(snapshot);
+        long[] counters = saved.counters();
+        Dataflow dataflow = new Dataflow(plan, setup, output);
+        dataflow.started = counters[0] != 0;
+        dataflow.logTime = counters[1];
+        dataflow.uptimeOrigin = counters[2];
+        dataflow.graph.errors().restoreCounts(counters[3], counters[4]);
+        dataflow.graph.restore(saved.operators(), dataflow.started);
+        return dataflow;
+    }
+
+    /** Copies the state. That takes about as long as copying its memory; the slow part is {@link Snapshot#toBytes}. */
+    public Snapshot snapshot() {
+        return new Snapshot(new long[] {started ? 1 : 0, logTime, uptimeOrigin, errorCount(), lateCount()}, graph.freeze());
+    }
+
+    public void process(Step step) {
+        if (step.size() > 0) {
+            run(step, StepContext.Phase.RECORDS);
+        }
+    }
+
+    /**
+     * Tells that the log's time has reached {@code now} with no further record. That closes windows in log time. In
+     * event time, it is how a shard is found to be idle, and how the bound of an idle source drifts.
+     */
+    public void heartbeat(long now) {
+        long elapsed = now - logTime;
+        Map<String, Long> limits = new LinkedHashMap<>();
+        graph.clocks().forEach((source, clock) -> limits.put(source, clock.heartbeat(now, now - uptimeOrigin, elapsed)));
+        passTime(now, StepContext.Phase.RECORDS);
+        // Rows that are let go may open windows, which then wait in their turn.
+        while (drift(limits)) {
+            passTime(now, StepContext.Phase.RECORDS);
+        }
+    }
+
+    /** Tells that the log's time has reached {@code now} while records could not arrive. No source is the more idle. */
+    public void outage(long now) {
+        uptimeOrigin += now - logTime;
+        passTime(now, StepContext.Phase.RECORDS);
+    }
+
+    /** Tells that the input has ended, which closes every window. */
+    public void finish() {
+        passTime(logTime, StepContext.Phase.DRAIN);
+        passTime(logTime, StepContext.Phase.END);
+    }
+
+    /** The rows written to {@code error_stream} since the first start. */
+    public long errorCount() {
+        return graph.errors().errorCount();
+    }
+
+    /** How many of those were late. */
+    public long lateCount() {
+        return graph.errors().lateCount();
+    }
+
+    /** Moves each idle source's bound as far as its limit, but not past the last thing that waits for it. */
+    private boolean drift(Map<String, Long> limits) {
+        boolean moved = false;
+        for (Map.Entry<String, EventClock> source : graph.clocks().entrySet()) {
+            EventClock clock = source.getValue();
+            long before = clock.bound();
+            long limit = requireNonNull(limits.get(source.getKey()));
+            if (limit > before) {
+                clock.advanceTo(Math.min(limit, graph.lastTimer(source.getKey())));
+                moved |= clock.bound() > before;
+            }
+        }
+        return moved;
+    }
+
+    private void passTime(long now, StepContext.Phase phase) {
+        run(new Step(1, new long[] {now}, List.of()), phase);
+    }
+
+    private void run(Step step, StepContext.Phase phase) {
+        graph.context().begin(step, phase, uptimeOrigin, !started);
+        started = true;
+        logTime = step.logTimes()[step.size() - 1];
+        graph.run(output);
+    }
+}

@@ -1,0 +1,51 @@
+package pumphouse.engine.graph;
+
+import java.util.ArrayList;
+import java.util.List;
+import pumphouse.engine.operator.Bounds;
+import pumphouse.engine.operator.Operator;
+import pumphouse.engine.operator.Slice;
+
+/** Operators wired together, each after its inputs. */
+final class Circuit {
+    private final List<Node> nodes = new ArrayList<>();
+
+    private record Node(Operator operator, List<Flow> inputs) {}
+
+    /** Returns the operator's place. */
+    int add(Operator operator, Flow... inputs) {
+        nodes.add(new Node(operator, List.of(inputs)));
+        return nodes.size() - 1;
+    }
+
+    List<Operator> operators() {
+        return nodes.stream().map(Node::operator).toList();
+    }
+
+    /** Runs one step through every operator, and returns each one's output. */
+    Slice[] run() {
+        Slice[] outputs = new Slice[nodes.size()];
+        for (int place = 0; place < outputs.length; place++) {
+            Node node = nodes.get(place);
+            Slice[] inputs = new Slice[node.inputs.size()];
+            for (int input = 0; input < inputs.length; input++) {
+                inputs[input] = outputs[node.inputs.get(input).node()];
+            }
+            outputs[place] = node.operator.process(List.of(inputs));
+        }
+        return outputs;
+    }
+
+    /** The bound that {@code source} must reach for everything that waits on it to be emitted. */
+    long lastTimer(String source) {
+        long last = Bounds.NONE;
+        for (Node node : nodes) {
+            for (Flow input : node.inputs) {
+                if (input.clocks().contains(source)) {
+                    last = Math.max(last, Bounds.plus(node.operator.lastTimer(), input.lag()));
+                }
+            }
+        }
+        return last;
+    }
+}

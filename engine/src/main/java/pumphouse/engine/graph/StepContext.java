@@ -1,0 +1,71 @@
+package pumphouse.engine.graph;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pumphouse.engine.Step;
+import pumphouse.engine.operator.Bounds;
+
+/** The step that is going through a graph, for the few operators that need more than their inputs. */
+public final class StepContext {
+    private Step step = new Step(1, new long[1], List.of());
+    private Phase phase = Phase.RECORDS;
+    private long uptimeOrigin;
+    private boolean first;
+
+    /** What a step stands for. */
+    public enum Phase {
+        /** Records, or just the passing of time. */
+        RECORDS,
+        /** No more records will come, so none need be waited for. */
+        DRAIN,
+        /** Time ends, which closes every window. */
+        END
+    }
+
+    /**
+     * Starts a step.
+     *
+     * @param uptimeOrigin the log's time less the application's uptime
+     * @param first whether the application has had no step before, in this process or another
+     */
+    public void begin(Step step, Phase phase, long uptimeOrigin, boolean first) {
+        this.step = step;
+        this.phase = phase;
+        this.uptimeOrigin = uptimeOrigin;
+        this.first = first;
+    }
+
+    Step step() {
+        return step;
+    }
+
+    Phase phase() {
+        return phase;
+    }
+
+    boolean isFirst() {
+        return first;
+    }
+
+    long uptimeAt(int position) {
+        return step.logTimes()[position] - uptimeOrigin;
+    }
+
+    /** The bounds of a stream whose time is the log's. */
+    Bounds logBounds() {
+        return phase == Phase.END ? Bounds.constant(step.size(), Bounds.END) : logClock();
+    }
+
+    Bounds logClock() {
+        return new Bounds(step.size(), step.logTimes());
+    }
+
+    Step.@Nullable Arrivals arrivalsOf(String source) {
+        for (Step.Arrivals arrivals : step.arrivals()) {
+            if (arrivals.source().equals(source)) {
+                return arrivals;
+            }
+        }
+        return null;
+    }
+}

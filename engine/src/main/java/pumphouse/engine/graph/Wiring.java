@@ -1,0 +1,88 @@
+package pumphouse.engine.graph;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import pumphouse.engine.Setup;
+import pumphouse.engine.operator.Bounds;
+import pumphouse.engine.operator.InterleaveOperator;
+import pumphouse.engine.operator.KeyedOperator;
+import pumphouse.engine.operator.KeyedStage;
+import pumphouse.engine.operator.Operator;
+import pumphouse.engine.operator.Rejections;
+import pumphouse.engine.operator.Slice;
+import pumphouse.engine.time.ReorderOperator;
+import pumphouse.rows.Schema;
+
+/** The ways of adding one pump's operators to a circuit. */
+record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors, String pump) {
+    /** The same pump, in a circuit of its own. */
+    Wiring apart() {
+        return new Wiring(new Circuit(), setup, context, errors, pump);
+    }
+
+    /** Where an operator sends the rows of its input that fail. */
+    Rejections rejecting(Flow input) {
+        return errors.rejections(pump, input.schema(), input.onArrival());
+    }
+
+    /** Adds a stream that has no input, and whose time has already ended, so that it holds nothing back. */
+    Flow constant(Schema schema, Operator operator) {
+        return new Flow(circuit.add(operator), schema, true, false, Set.of(), 0);
+    }
+
+    /** Adds an operator that takes rows as they come, in any order. */
+    Flow passThrough(Flow input, Schema schema, Operator operator) {
+        return input.passedTo(circuit.add(operator, input), schema);
+    }
+
+    /** Adds an operator that needs its rows in time order, and has no key. */
+    Flow unkeyed(Flow input, Schema schema, Operator operator) {
+        Flow ordered = inTimeOrder(input, List.of());
+        return ordered.heldBy(circuit.add(operator, ordered), schema);
+    }
+
+    /** Adds an operator that needs its rows in time order. With no {@code keys} it has one partition. */
+    Flow keyed(Flow input, List<Integer> keys, Schema schema, Supplier<KeyedOperator> partition) {
+        Flow ordered = inTimeOrder(input, keys);
+        List<KeyedOperator> partitions = Stream.generate(partition).limit(keys.isEmpty() ? 1 : setup.partitions()).toList();
+        KeyedStage stage = new KeyedStage(input.schema(), keys, schema, partitions, errors.rejections(pump, schema, false));
+        return ordered.heldBy(circuit.add(stage, ordered), schema);
+    }
+
+    Flow inTimeOrder(Flow input, List<Integer> keys) {
+        return input.ordered()
+                ? input
+                : input.heldBy(circuit.add(new ReorderOperator(input.schema(), keys, rejecting(input)), input), input.schema());
+    }
+
+    /**
+     * Merges flows into one. Flows in event time that nothing has ordered yet are merged as they arrive, so no row waits
+     * or is late. Otherwise the merge is by ROWTIME.
+     */
+    Flow merge(List<Flow> flows, Schema schema) {
+        if (flows.isEmpty()) {
+            return constant(schema, inputs -> Slice.empty(schema, Bounds.constant(context.step().size(), Bounds.END)));
+        }
+        if (flows.size() == 1) {
+            return flows.get(0).passedTo(flows.get(0).node(), schema);
+        }
+        if (flows.stream().noneMatch(Flow::ordered)) {
+            return interleave(flows, schema);
+        }
+        List<Flow> ordered = flows.stream().map(flow -> inTimeOrder(flow, List.of())).toList();
+        return inTimeOrder(interleave(ordered, schema), List.of());
+    }
+
+    Flow interleave(List<Flow> flows, Schema schema) {
+        return new Flow(
+                circuit.add(new InterleaveOperator(schema), flows.toArray(Flow[]::new)),
+                schema,
+                false,
+                flows.stream().allMatch(Flow::onArrival),
+                flows.stream().flatMap(flow -> flow.clocks().stream()).collect(Collectors.toUnmodifiableSet()),
+                flows.stream().mapToLong(Flow::lag).max().orElseThrow());
+    }
+}
