@@ -22,7 +22,7 @@ public final class EventTimes {
     public EventTimes(Source source, long startTime) {
         this.startTime = startTime;
         Expression time = requireNonNull(source.eventTime()).time();
-        Expression overFields = @@SUBST;
+        Expression overFields = time.mapLeaves(leaf -> leaf instanceof Expression.ColumnRef column ? source.columns().get(column.index()) : leaf);
         projection = Projection.compile(null, List.of(overFields), startTime);
     }
 
