@@ -1,4 +1,6 @@
 package pumphouse.engine;
+import pumphouse.engine.expression.Projection;
+
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,5 @@
 package pumphouse.engine.graph;
+import pumphouse.formats.JsonRows;
 
 import java.util.ArrayList;
 import java.util.Arrays;

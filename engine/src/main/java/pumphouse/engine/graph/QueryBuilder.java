@@ -1,4 +1,7 @@
 package pumphouse.engine.graph;
+import pumphouse.engine.expression.PairCondition;
+import pumphouse.engine.expression.Projection;
+
 
 import static java.util.Objects.requireNonNull;
 

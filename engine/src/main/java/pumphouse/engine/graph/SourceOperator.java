@@ -1,4 +1,6 @@
 package pumphouse.engine.graph;
+import pumphouse.engine.expression.Projection;
+
 
 import static java.util.Objects.requireNonNull;
 

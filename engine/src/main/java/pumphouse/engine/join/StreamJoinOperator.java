@@ -1,4 +1,6 @@
 package pumphouse.engine.join;
+import pumphouse.engine.expression.PairCondition;
+
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;

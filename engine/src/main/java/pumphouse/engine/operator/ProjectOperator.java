@@ -1,4 +1,6 @@
 package pumphouse.engine.operator;
+import pumphouse.engine.expression.Projection;
+
 
 import java.util.List;
 

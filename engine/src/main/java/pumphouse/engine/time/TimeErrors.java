@@ -1,4 +1,5 @@
 package pumphouse.engine.time;
+import pumphouse.formats.ValueText;
 
 import pumphouse.rows.RowException;
 import pumphouse.rows.SqlType;

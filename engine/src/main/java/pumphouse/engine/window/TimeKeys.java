@@ -1,4 +1,6 @@
 package pumphouse.engine.window;
+import pumphouse.engine.expression.Projection;
+
 
 import java.util.List;
 import pumphouse.engine.operator.Bounds;
