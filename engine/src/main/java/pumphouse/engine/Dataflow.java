@@ -18,6 +18,8 @@ import pumphouse.sql.plan.Plan;
  * <p>Confined to one thread.
  */
 public final class Dataflow {
+    private final Plan plan;
+    private final Setup setup;
     private final Graph graph;
     private final Output output;
     private boolean started;
@@ -27,6 +29,8 @@ public final class Dataflow {
     private long uptimeOrigin;
 
     public Dataflow(Plan plan, Setup setup, Output output) {
+        this.plan = plan;
+        this.setup = setup;
         this.graph = new Graph(plan, setup);
         this.output = output;
         logTime = setup.startTime();
@@ -40,25 +44,49 @@ public final class Dataflow {
      */
     public static Dataflow restore(Plan plan, Setup setup, Output output, byte[] snapshot) {
         Snapshot.Saved saved = Snapshot.read(snapshot);
-        long[] counters = saved.counters();
-        Dataflow dataflow = new Dataflow(plan, setup, output);
-        dataflow.started = counters[0] != 0;
-        dataflow.logTime = counters[1];
-        dataflow.uptimeOrigin = counters[2];
-        dataflow.graph.errors().restoreCounts(counters[3], counters[4]);
-        dataflow.graph.restore(saved.operators(), dataflow.started);
-        return dataflow;
+        return new Dataflow(plan, setup, output).restored(saved.clock(), saved.parts());
+    }
+
+    /**
+     * Continues as a new version of the application. The parts in {@code kept} take their state from {@code previous}, the
+     * old version's snapshot, and the others from this dataflow, which has been warmed up to the same point in the log.
+     */
+    public Dataflow succeeding(byte[] previous, Set<Part> kept, Output next) {
+        Snapshot.Saved old = Snapshot.read(previous);
+        Map<Part, Snapshot.SavedPart> parts = new HashMap<>();
+        Snapshot.read(snapshot().toBytes()).parts().forEach((part, warmed) -> {
+            Snapshot.SavedPart before = old.parts().get(part);
+            Counts counts = before == null ? new Counts(0, 0, 0, 0) : before.counts();
+            parts.put(part, before != null && kept.contains(part) ? before : new Snapshot.SavedPart(counts, warmed.operators()));
+        });
+        Dataflow successor = new Dataflow(plan, setup, next).restored(old.clock(), parts);
+        // Warmed operators have been promised this dataflow's bounds, which a kept source must not go back on.
+        successor.graph.clocks().forEach((source, clock) -> clock.advanceTo(requireNonNull(graph.clocks().get(source)).bound()));
+        return successor;
+    }
+
+    private Dataflow restored(Snapshot.Clock clock, Map<Part, Snapshot.SavedPart> parts) {
+        started = clock.started();
+        logTime = clock.logTime();
+        uptimeOrigin = clock.uptimeOrigin();
+        graph.restore(parts, started);
+        return this;
     }
 
     /** Copies the state. That takes about as long as copying its memory; the slow part is {@link Snapshot#toBytes}. */
     public Snapshot snapshot() {
-        return new Snapshot(new long[] {started ? 1 : 0, logTime, uptimeOrigin, errorCount(), lateCount()}, graph.freeze());
+        return new Snapshot(new Snapshot.Clock(started, logTime, uptimeOrigin), graph.freeze());
     }
 
     public void process(Step step) {
         if (step.size() > 0) {
-            run(step, StepContext.Phase.RECORDS);
+            run(step, StepContext.Phase.RECORDS, null);
         }
+    }
+
+    /** Gives a pump rows that once failed in it, at the log's time {@code now}. */
+    public void replay(long now, Replay replay) {
+        run(new Step(1, new long[] {now}, List.of()), StepContext.Phase.RECORDS, replay);
     }
 
     /**
@@ -88,14 +116,23 @@ public final class Dataflow {
         passTime(logTime, StepContext.Phase.END);
     }
 
+    /** Whether the passing of time alone could make something be emitted, so that heartbeats are worth having. */
+    public boolean isWaiting() {
+        return graph.lastTimer(source -> true) != Bounds.NONE;
+    }
+
+    public Map<Part, Counts> counts() {
+        return graph.counts();
+    }
+
     /** The rows written to {@code error_stream} since the first start. */
     public long errorCount() {
-        return graph.errors().errorCount();
+        return counts().values().stream().mapToLong(Counts::errors).sum();
     }
 
     /** How many of those were late. */
     public long lateCount() {
-        return graph.errors().lateCount();
+        return counts().values().stream().mapToLong(Counts::late).sum();
     }
 
     /** Moves each idle source's bound as far as its limit, but not past the last thing that waits for it. */
@@ -106,7 +143,7 @@ public final class Dataflow {
             long before = clock.bound();
             long limit = requireNonNull(limits.get(source.getKey()));
             if (limit > before) {
-                clock.advanceTo(Math.min(limit, graph.lastTimer(source.getKey())));
+                clock.advanceTo(Math.min(limit, graph.lastTimer(source.getKey()::equals)));
                 moved |= clock.bound() > before;
             }
         }
@@ -114,11 +151,11 @@ public final class Dataflow {
     }
 
     private void passTime(long now, StepContext.Phase phase) {
-        run(new Step(1, new long[] {now}, List.of()), phase);
+        run(new Step(1, new long[] {now}, List.of()), phase, null);
     }
 
-    private void run(Step step, StepContext.Phase phase) {
-        graph.context().begin(step, phase, uptimeOrigin, !started);
+    private void run(Step step, StepContext.Phase phase, @Nullable Replay replay) {
+        graph.context().begin(step, phase, replay, uptimeOrigin, !started);
         started = true;
         logTime = step.logTimes()[step.size() - 1];
         graph.run(output);

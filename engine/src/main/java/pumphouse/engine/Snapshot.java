@@ -2,8 +2,10 @@ package pumphouse.engine;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.zip.CRC32;
 import pumphouse.engine.state.Frozen;
 import pumphouse.engine.state.SavedState;
@@ -15,35 +17,58 @@ import pumphouse.engine.state.StateSink;
  * The state of an application between two steps. It shares nothing that the application changes, so any thread may turn
  * it into bytes while the application goes on.
  *
- * <p>The bytes are a format version, the dataflow's own counters, each operator's state by key group, and a CRC-32 of
- * all that. They restore with any number of partitions.
+ * <p>The bytes are a format version, the dataflow's clock, then for each {@link Part} its counts and its operators' state
+ * by key group, and a CRC-32 of all that. They restore with any number of partitions.
  */
 public final class Snapshot {
     static final int FORMAT_VERSION = 1;
 
-    private final long[] counters;
-    private final List<Frozen> operators;
+    private final Clock clock;
+    private final Map<Part, FrozenPart> parts;
+
+    /** The dataflow's own state. */
+    record Clock(boolean started, long logTime, long uptimeOrigin) {}
+
+    /** A part's counts, and a copy of each of its operators' state. */
+    public record FrozenPart(Counts counts, List<Frozen> operators) {}
+
+    /** A part that has been read back. */
+    public record SavedPart(Counts counts, List<SavedState> operators) {}
 
     /** A snapshot that has been read back. */
-    record Saved(long[] counters, List<SavedState> operators) {}
+    record Saved(Clock clock, Map<Part, SavedPart> parts) {}
 
-    Snapshot(long[] counters, List<Frozen> operators) {
-        this.counters = counters;
-        this.operators = operators;
+    Snapshot(Clock clock, Map<Part, FrozenPart> parts) {
+        this.clock = clock;
+        this.parts = parts;
     }
 
     public byte[] toBytes() {
         StateOutput output = new StateOutput();
         output.writeLong(FORMAT_VERSION);
-        output.writeLong(counters.length);
-        Arrays.stream(counters).forEach(output::writeLong);
-        for (Frozen operator : operators) {
-            StateSink sink = new StateSink();
-            operator.write(sink);
-            sink.writeTo(output);
-        }
+        output.writeBoolean(clock.started);
+        output.writeLong(clock.logTime);
+        output.writeLong(clock.uptimeOrigin);
+        parts.forEach((part, frozen) -> {
+            output.writeValue(part.stream());
+            output.writeValue(part.pump());
+            Counts counts = frozen.counts;
+            LongStream.of(counts.rowsIn(), counts.rowsOut(), counts.errors(), counts.late(), frozen.operators.size()).forEach(output::writeLong);
+            for (Frozen operator : frozen.operators) {
+                StateSink sink = new StateSink();
+                operator.write(sink);
+                sink.writeTo(output);
+            }
+        });
         byte[] body = output.toBytes();
         return ByteBuffer.allocate(body.length + Integer.BYTES).put(body).putInt(checksum(body, body.length)).array();
+    }
+
+    /** How many bytes of a snapshot are each part's keyed state. */
+    public static Map<Part, Long> sizes(byte[] snapshot) {
+        Map<Part, Long> sizes = new LinkedHashMap<>();
+        read(snapshot).parts.forEach((part, saved) -> sizes.put(part, saved.operators.stream().mapToLong(SavedState::entryBytes).sum()));
+        return sizes;
     }
 
     /** Throws {@link IllegalArgumentException} if the bytes are damaged or of another format version. */
@@ -57,13 +82,18 @@ public final class Snapshot {
         if (version != FORMAT_VERSION) {
             throw new IllegalArgumentException("the snapshot has format version " + version + ", which this program cannot read");
         }
-        long[] counters = new long[input.readInt()];
-        Arrays.setAll(counters, index -> input.readLong());
-        List<SavedState> operators = new ArrayList<>();
+        Clock clock = new Clock(input.readBoolean(), input.readLong(), input.readLong());
+        Map<Part, SavedPart> parts = new LinkedHashMap<>();
         while (input.hasMore()) {
-            operators.add(SavedState.read(input));
+            Part part = new Part(String.valueOf(input.readValue()), String.valueOf(input.readValue()));
+            Counts counts = new Counts(input.readLong(), input.readLong(), input.readLong(), input.readLong());
+            List<SavedState> operators = new ArrayList<>();
+            for (int left = input.readInt(); left > 0; left--) {
+                operators.add(SavedState.read(input));
+            }
+            parts.put(part, new SavedPart(counts, operators));
         }
-        return new Saved(counters, operators);
+        return new Saved(clock, parts);
     }
 
     private static int checksum(byte[] bytes, int length) {

@@ -18,9 +18,13 @@ final class Circuit {
         return nodes.size() - 1;
     }
 
-    List<Operator> operators() {
-        return nodes.stream().map(Node::operator).toList();
-    }
+    int size() {
+ return nodes.size();
+ }
+
+ List<Operator> operatorsFrom(int first) {
+ return nodes.stream().skip(first).map(Node::operator).toList();
+ }
 
     /** Runs one step through every operator, and returns each one's output. */
     Slice[] run() {
@@ -36,12 +40,11 @@ final class Circuit {
         return outputs;
     }
 
-    /** The bound that {@code source} must reach for everything that waits on it to be emitted. */
-    long lastTimer(String source) {
+    long lastTimer(Predicate<String> sources) {
         long last = Bounds.NONE;
         for (Node node : nodes) {
             for (Flow input : node.inputs) {
-                if (input.clocks().contains(source)) {
+                if (input.clocks().stream().anyMatch(sources)) {
                     last = Math.max(last, Bounds.plus(node.operator.lastTimer(), input.lag()));
                 }
             }

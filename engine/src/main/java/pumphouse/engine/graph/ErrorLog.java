@@ -1,5 +1,4 @@
 package pumphouse.engine.graph;
-import pumphouse.formats.JsonRows;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +7,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import pumphouse.engine.Output;
 import pumphouse.engine.Step;
 import pumphouse.engine.operator.Rejections;
 import pumphouse.engine.operator.Slice;
@@ -17,8 +17,10 @@ import pumphouse.rows.RowException;
 import pumphouse.rows.Schema;
 import pumphouse.sql.plan.Plan;
 
-/** Gathers the rows of {@code error_stream} during a step, from every operator, and counts them. */
-public final class ErrorLog {
+import pumphouse.formats.JsonRows;
+
+/** Gathers the rows of {@code error_stream} during a step, from every operator. */
+final class ErrorLog {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     /** What KDA wrote as the pump of an input's error: the text, not NULL. */
@@ -27,64 +29,58 @@ public final class ErrorLog {
     private final StepContext context;
     private final Set<String> partlyDecodedSources;
     private final List<Entry> entries = new ArrayList<>();
-    private long errorCount;
-    private long lateCount;
 
-    private record Entry(int cause, RowException.Kind kind, String message, long rowtime, byte[] data, String pump) {}
+    /**
+     * Who rejects rows.
+     *
+     * @param origin what {@link Output#acceptErrors} is told of them
+     */
+    record Reporter(String pump, Tallies tallies, String origin) {}
 
-    private record Origin(String source, Decoded.Origins records, int row) {}
+    private record Entry(Reporter reporter, int cause, RowException.Kind kind, String message, long rowtime, byte[] data) {}
+
+    private record Arrival(String source, Decoded.Origins records, int row) {}
 
     ErrorLog(StepContext context, Set<String> partlyDecodedSources) {
         this.context = context;
         this.partlyDecodedSources = partlyDecodedSources;
     }
 
-    public long errorCount() {
-        return errorCount;
-    }
-
-    public long lateCount() {
-        return lateCount;
-    }
-
-    public void restoreCounts(long errors, long late) {
-        errorCount = errors;
-        lateCount = late;
-    }
-
-    void addBadRecord(int position, Decoded.BadRecord record) {
-        long logTime = context.step().logTimes()[position];
-        entries.add(new Entry(position, record.kind(), record.message(), logTime, record.bytes(), NO_PUMP));
+    void addBadRecord(Reporter reporter, int position, Decoded.BadRecord record) {
+        entries.add(new Entry(reporter, position, record.kind(), record.message(), context.step().logTimes()[position], record.bytes()));
     }
 
     /**
-     * Takes the rows of {@code schema} that fail in {@code pump}. Each is quoted as JSON. But where its record is still
-     * at hand, the message gains the record's place, and the record itself is quoted if the row is less than whole.
+     * Takes rows of {@code schema} that fail. Each is quoted as JSON. But where its record is still at hand, the message
+     * gains the record's place, and the record itself is quoted if the row is late, or is less than the whole of it.
      */
-    Rejections rejections(String pump, Schema schema, boolean onArrival) {
+    Rejections rejections(Reporter reporter, Schema schema, boolean onArrival) {
         return (slice, row, error) -> {
             int cause = slice.causes()[row];
-            Origin origin = onArrival ? originOf(cause) : null;
+            Arrival arrival = onArrival ? arrivalAt(cause) : null;
             String message = error.getMessage();
             byte[] data = null;
-            if (origin != null) {
-                message = origin.records.place(origin.row) + ": " + message;
-                if (pump.equals(NO_PUMP)
-                        || error.kind() == RowException.Kind.LATE
-                        || partlyDecodedSources.contains(origin.source)) {
-                    data = origin.records.record(origin.row);
-                }
+            if (arrival != null) {
+                message = arrival.records.place(arrival.row) + ": " + message;
+                data = quotesRecord(reporter, arrival.source, error) ? arrival.records.record(arrival.row) : null;
             }
             data = data != null ? data : JsonRows.toBytes(schema, slice.rows(), row);
-            entries.add(new Entry(cause, error.kind(), message, slice.times()[row], data, pump));
+            entries.add(new Entry(reporter, cause, error.kind(), message, slice.times()[row], data));
         };
     }
 
-    private @Nullable Origin originOf(int position) {
+    private boolean quotesRecord(Reporter reporter, String source, RowException error) {
+        if (reporter.pump.equals(NO_PUMP) || error.kind() == RowException.Kind.LATE) {
+            return true;
+        }
+        return partlyDecodedSources.contains(source) && (reporter.origin.isEmpty() || reporter.origin.equals(source));
+    }
+
+    private @Nullable Arrival arrivalAt(int position) {
         for (Step.Arrivals arrivals : context.step().arrivals()) {
             int row = Arrays.binarySearch(arrivals.positions(), 0, arrivals.records().rows().size(), position);
             if (row >= 0) {
-                return new Origin(arrivals.source(), arrivals.records().origins(), row);
+                return new Arrival(arrivals.source(), arrivals.records().origins(), row);
             }
         }
         return null;
@@ -100,18 +96,26 @@ public final class ErrorLog {
             Entry entry = entries.get(row);
             times[row] = context.step().logTimes()[entry.cause];
             causes[row] = entry.cause;
-            rows.add(times[row], "WARNING", entry.kind.label(), entry.message, entry.rowtime, HEX.formatHex(entry.data), entry.pump);
+            rows.add(times[row], "WARNING", entry.kind.label(), entry.message, entry.rowtime, HEX.formatHex(entry.data), entry.reporter.pump);
         }
         return new Slice(rows.build(), times, causes, context.logBounds());
     }
 
-    /** Ends the step, and returns its errors. */
-    Slice take() {
+    /** Ends the step: counts its errors and hands them on. */
+    void flushTo(Output output) {
+        if (entries.isEmpty()) {
+            return;
+        }
         Slice errors = soFar();
-        errorCount += entries.size();
-        lateCount += entries.stream().filter(entry -> entry.kind == RowException.Kind.LATE).count();
+        List<String> origins = new ArrayList<>();
+        for (Entry entry : entries) {
+            boolean late = entry.kind == RowException.Kind.LATE;
+            entry.reporter.tallies.errors++;
+            entry.reporter.tallies.late += late ? 1 : 0;
+            origins.add(late ? "" : entry.reporter.origin);
+        }
         entries.clear();
-        return errors;
+        output.acceptErrors(errors.rows(), errors.times(), origins);
     }
 
     /** Drops what evaluating the finite relations gave, which a restored application has reported before. */

@@ -1,23 +1,22 @@
 package pumphouse.engine.graph;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import pumphouse.engine.Counts;
 import pumphouse.engine.Output;
+import pumphouse.engine.Part;
 import pumphouse.engine.Setup;
+import pumphouse.engine.Snapshot;
 import pumphouse.engine.operator.Operator;
 import pumphouse.engine.operator.Slice;
-import pumphouse.engine.state.Frozen;
-import pumphouse.engine.state.SavedState;
 import pumphouse.engine.time.EventClock;
 import pumphouse.rows.Batch;
-import pumphouse.rows.Schema;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Source;
@@ -30,30 +29,33 @@ import pumphouse.sql.plan.StreamDefinition;
  * step. Their own errors are reported too, but not fed back to them.
  */
 public final class Graph {
+    private final Setup setup;
     private final Circuit circuit = new Circuit();
     private final StepContext context = new StepContext();
     private final ErrorLog errors;
     private final Map<String, Flow> flows = new LinkedHashMap<>();
+    private final Map<Part, Built> parts = new LinkedHashMap<>();
     private final Map<String, EventClock> clocks = new LinkedHashMap<>();
 
+    private record Built(List<Operator> operators, Flow output, Tallies tallies) {}
+
     public Graph(Plan plan, Setup setup) {
+        this.setup = setup;
         errors = new ErrorLog(context, setup.partlyDecodedSources());
         List<PlanNode.Scan> scans = plan.streams().stream().flatMap(Graph::scansOf).toList();
-        for (Source source : plan.sources()) {
-            addSource(source, setup, scans);
-        }
+        plan.sources().forEach(source -> addSource(source, scans));
         Set<String> afterErrors = new HashSet<>(Set.of(Plan.ERROR_STREAM));
         for (StreamDefinition stream : plan.streams()) {
             if (scansOf(stream).anyMatch(scan -> afterErrors.contains(scan.stream()))) {
                 afterErrors.add(stream.name());
             } else {
-                addStream(stream, setup);
+                addStream(stream);
             }
         }
         if (afterErrors.size() > 1) {
             int node = circuit.add(inputs -> errors.soFar());
             flows.put(Plan.ERROR_STREAM, new Flow(node, Plan.ERROR_SCHEMA, true, false, Set.of(), 0));
-            plan.streams().stream().filter(stream -> afterErrors.contains(stream.name())).forEach(stream -> addStream(stream, setup));
+            plan.streams().stream().filter(stream -> afterErrors.contains(stream.name())).forEach(this::addStream);
             flows.remove(Plan.ERROR_STREAM);
         }
     }
@@ -62,89 +64,87 @@ public final class Graph {
         return context;
     }
 
-    public ErrorLog errors() {
-        return errors;
-    }
-
     /** The clock of each source whose bound follows its rows' event time. */
     public Map<String, EventClock> clocks() {
         return clocks;
     }
 
-    /** The bound that {@code source} must reach for everything that waits on it to be emitted. */
-    public long lastTimer(String source) {
-        return circuit.lastTimer(source);
+    /** The bound that the sources for which {@code sources} is true must reach for all that waits on them to be emitted. */
+    public long lastTimer(Predicate<String> sources) {
+        return circuit.lastTimer(sources);
+    }
+
+    public Map<Part, Counts> counts() {
+        Map<Part, Counts> counts = new LinkedHashMap<>();
+        parts.forEach((part, built) -> counts.put(part, built.tallies.counts()));
+        return counts;
     }
 
     /** Runs the step that the {@link #context} has begun. */
     public void run(Output output) {
         Slice[] slices = circuit.run();
-        flows.forEach((name, flow) -> emit(name, flow.schema(), slices[flow.node()], output));
-        emit(Plan.ERROR_STREAM, Plan.ERROR_SCHEMA, errors.take(), output);
+        parts.values().forEach(built -> built.tallies.rowsOut += slices[built.output.node()].size());
+        flows.forEach((name, flow) -> {
+            Slice slice = slices[flow.node()];
+            if (slice.size() > 0) {
+                output.accept(name, new Batch(slice.size(), slice.rows().columns().subList(0, flow.schema().size())), slice.times());
+            }
+        });
+        errors.flushTo(output);
     }
 
-    public List<Frozen> freeze() {
-        return circuit.operators().stream().map(Operator::freeze).toList();
+    public Map<Part, Snapshot.FrozenPart> freeze() {
+        Map<Part, Snapshot.FrozenPart> frozen = new LinkedHashMap<>();
+        parts.forEach((part, built) -> frozen.put(part, new Snapshot.FrozenPart(built.tallies.counts(), built.operators.stream().map(Operator::freeze).toList())));
+        return frozen;
     }
 
-    /** Takes one state for each that {@link #freeze} gave. {@code started} is whether that graph had had a step. */
-    public void restore(List<SavedState> states, boolean started) {
-        List<Operator> operators = circuit.operators();
-        if (states.size() != operators.size()) {
-            throw new IllegalArgumentException("the snapshot is of another application");
-        }
-        for (int place = 0; place < states.size(); place++) {
-            operators.get(place).restore(states.get(place));
-        }
+    /** Takes a state for each part. {@code started} is whether they are of a graph that has had a step. */
+    public void restore(Map<Part, Snapshot.SavedPart> saved, boolean started) {
+        parts.forEach((part, built) -> {
+            Snapshot.SavedPart state = saved.get(part);
+            if (state == null || state.operators().size() != built.operators.size()) {
+                throw new IllegalArgumentException("the snapshot is of another application");
+            }
+            built.tallies.set(state.counts());
+            for (int index = 0; index < built.operators.size(); index++) {
+                built.operators.get(index).restore(state.operators().get(index));
+            }
+        });
         if (started) {
             errors.discard();
         }
     }
 
-    private void addSource(Source source, Setup setup, List<PlanNode.Scan> scans) {
-        boolean withMetadata =
-                scans.stream().anyMatch(scan -> scan.stream().equals(source.name()) && !scan.metadata().isEmpty());
-        SourceOperator operator = new SourceOperator(source, setup, withMetadata, context, errors);
-        boolean ordered = source.eventTime() == null;
-        flows.put(source.name(), new Flow(circuit.add(operator), source.schema(), ordered, true, Set.of(source.name()), 0));
-        EventClock clock = operator.clock();
-        if (clock != null) {
-            clocks.put(source.name(), clock);
-        }
+    private void addSource(Source source, List<PlanNode.Scan> scans) {
+        boolean withMetadata = scans.stream().anyMatch(scan -> scan.stream().equals(source.name()) && !scan.metadata().isEmpty());
+        flows.put(source.name(), add(Part.of(source.name()), ErrorLog.NO_PUMP, wiring -> {
+            SourceOperator operator = new SourceOperator(source, withMetadata, wiring);
+            EventClock clock = operator.clock();
+            if (clock != null) {
+                clocks.put(source.name(), clock);
+            }
+            return new Flow(circuit.add(operator), source.schema(), source.eventTime() == null, true, Set.of(source.name()), 0);
+        }));
     }
 
-    private void addStream(StreamDefinition stream, Setup setup) {
-        List<Flow> writers = new ArrayList<>();
-        for (StreamDefinition.Pump pump : stream.pumps()) {
-            writers.add(pump.query().accept(new QueryBuilder(wiring(pump.name(), setup), flows)));
-        }
-        flows.put(stream.name(), wiring(stream.name(), setup).merge(writers, stream.schema()));
+    private void addStream(StreamDefinition stream) {
+        List<Flow> writers = stream.pumps().stream()
+                .map(pump -> add(new Part(stream.name(), pump.name()), pump.name(), wiring -> QueryBuilder.build(pump.query(), wiring, flows)))
+                .toList();
+        flows.put(stream.name(), add(Part.of(stream.name()), stream.name(), wiring -> wiring.merge(writers, stream.schema())));
     }
 
-    private Wiring wiring(String pump, Setup setup) {
-        return new Wiring(circuit, setup, context, errors, pump);
+    /** Adds the operators of one part, whose errors are reported under {@code pumpName}. */
+    private Flow add(Part part, String pumpName, Function<Wiring, Flow> build) {
+        int first = circuit.size();
+        Tallies tallies = new Tallies();
+        Flow output = build.apply(new Wiring(circuit, setup, context, errors, pumpName, tallies));
+        parts.put(part, new Built(circuit.operatorsFrom(first), output, tallies));
+        return output;
     }
 
     private static Stream<PlanNode.Scan> scansOf(StreamDefinition stream) {
-        return stream.pumps().stream().flatMap(pump -> scansOf(pump.query()));
-    }
-
-    private static Stream<PlanNode.Scan> scansOf(PlanNode root) {
-        Stream.Builder<PlanNode.Scan> scans = Stream.builder();
-        Deque<PlanNode> waiting = new ArrayDeque<>(List.of(root));
-        while (!waiting.isEmpty()) {
-            PlanNode node = waiting.pop();
-            waiting.addAll(node.inputs());
-            if (node instanceof PlanNode.Scan scan) {
-                scans.add(scan);
-            }
-        }
-        return scans.build();
-    }
-
-    private static void emit(String stream, Schema schema, Slice slice, Output output) {
-        if (slice.size() > 0) {
-            output.accept(stream, new Batch(slice.size(), slice.rows().columns().subList(0, schema.size())), slice.times());
-        }
+        return stream.pumps().stream().flatMap(pump -> pump.query().scans());
     }
 }

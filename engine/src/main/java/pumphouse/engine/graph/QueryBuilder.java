@@ -50,20 +50,24 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     private final Map<String, Flow> streams;
     private final long startTime;
 
-    QueryBuilder(Wiring wiring, Map<String, Flow> streams) {
+    /** How often the query reads each stream. */
+    private final Map<String, Long> readings;
+
+    private QueryBuilder(PlanNode query, Wiring wiring, Map<String, Flow> streams) {
+        readings = query.scans().collect(Collectors.groupingBy(PlanNode.Scan::stream, Collectors.counting()));
         this.wiring = wiring;
         this.streams = streams;
         startTime = wiring.setup().startTime();
     }
 
+    static Flow build(PlanNode query, Wiring wiring, Map<String, Flow> streams) {
+        return query.accept(new QueryBuilder(query, wiring, streams));
+    }
+
     @Override
     public Flow scan(PlanNode.Scan node) {
         Flow stream = requireNonNull(streams.get(node.stream()), node.stream());
-        int width = stream.schema().size();
-        List<Integer> columns = Stream.concat(
-                        IntStream.range(0, width).boxed(), node.metadata().stream().map(item -> width + item.ordinal()))
-                .toList();
-        return wiring.passThrough(stream, node.schema(), inputs -> inputs.get(0).withRows(inputs.get(0).rows().select(columns)));
+        return wiring.passThrough(stream, node.schema(), new ScanOperator(node, stream, wiring.pump(), wiring.tallies(), wiring.context()));
     }
 
     @Override
@@ -75,7 +79,7 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     public Flow values(PlanNode.Values node) {
         Schema noColumns = Schema.of();
         Flow oneRow = relation(new Batch(1, List.of()), noColumns);
-        return wiring.merge(node.rows().stream().map(row -> project(oneRow, null, row, node.schema())).toList(), node.schema());
+        return wiring.merge(node.rows().stream().map(row -> project(oneRow, null, row, node.schema(), "")).toList(), node.schema());
     }
 
     @Override
@@ -90,7 +94,9 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
 
     @Override
     public Flow project(PlanNode.Project node) {
-        return project(inputOf(node), node.filter(), node.columns(), node.schema());
+        // A row can be replayed if it failed straight from a stream, which the pump reads nowhere else.
+        String origin = node.input() instanceof PlanNode.Scan scan && readings.getOrDefault(scan.stream(), 0L) == 1 ? scan.stream() : "";
+        return project(inputOf(node), node.filter(), node.columns(), node.schema(), origin);
     }
 
     @Override
@@ -206,9 +212,9 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         return node.input().accept(this);
     }
 
-    private Flow project(Flow input, @Nullable Expression filter, List<Expression> columns, Schema schema) {
+    private Flow project(Flow input, @Nullable Expression filter, List<Expression> columns, Schema schema, String origin) {
         Projection projection = Projection.compile(filter, columns, startTime);
-        return wiring.passThrough(input, schema, new ProjectOperator(projection, wiring.rejecting(input)));
+        return wiring.passThrough(input, schema, new ProjectOperator(projection, wiring.errors().rejections(wiring.reporter(origin), input.schema(), input.onArrival())));
     }
 
     private Flow retime(Flow input, int column, long within) {
@@ -241,7 +247,7 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
 
     private Batch evaluate(PlanNode relation) {
         Wiring apart = wiring.apart();
-        Flow result = relation.accept(new QueryBuilder(apart, Map.of()));
+        Flow result = build(relation, apart, Map.of());
         return apart.circuit().run()[result.node()].rows();
     }
 }

@@ -38,6 +38,7 @@ final class SourceOperator implements Operator {
     private final Source source;
     private final StepContext context;
     private final ErrorLog errors;
+    private final ErrorLog.Reporter reporter;
     private final Operator columns;
     private final @Nullable Operator eventTimes;
     private final Rejections withoutTime;
@@ -46,15 +47,17 @@ final class SourceOperator implements Operator {
     /** Null where the bound is the log's time: with no event time, or where rows come sorted and it is the log's time. */
     private final @Nullable EventClock clock;
 
-    SourceOperator(Source source, Setup setup, boolean withMetadata, StepContext context, ErrorLog errors) {
+    SourceOperator(Source source, boolean withMetadata, Wiring wiring) {
+        Setup setup = wiring.setup();
         this.source = source;
-        this.context = context;
-        this.errors = errors;
+        this.context = wiring.context();
+        this.errors = wiring.errors();
+        this.reporter = wiring.reporter(source.name());
         this.withMetadata = withMetadata;
         columns = new ProjectOperator(
                 Projection.compile(null, source.columns(), setup.startTime()),
-                errors.rejections(ErrorLog.NO_PUMP, source.layout().schema(), true));
-        withoutTime = errors.rejections(ErrorLog.NO_PUMP, source.schema(), true);
+                errors.rejections(reporter, source.layout().schema(), true));
+        withoutTime = errors.rejections(reporter, source.schema(), true);
         Source.EventTime eventTime = source.eventTime();
         eventTimes = eventTime == null
                 ? null
@@ -86,9 +89,10 @@ final class SourceOperator implements Operator {
     private Slice admit(Step.Arrivals arrivals) {
         List<Decoded.BadRecord> bad = arrivals.records().badRecords();
         for (int index = 0; index < bad.size(); index++) {
-            errors.addBadRecord(arrivals.badPositions()[index], bad.get(index));
+            errors.addBadRecord(reporter, arrivals.badPositions()[index], bad.get(index));
         }
         Batch rows = arrivals.records().rows();
+        reporter.tallies().rowsIn += rows.size() + bad.size();
         long[] times = rows.size() == context.step().size() ? context.step().logTimes() : logTimesAt(arrivals.positions(), rows.size());
         return new Slice(rows, times, arrivals.positions(), context.logBounds());
     }

@@ -9,6 +9,7 @@ import pumphouse.engine.operator.Bounds;
 public final class StepContext {
     private Step step = new Step(1, new long[1], List.of());
     private Phase phase = Phase.RECORDS;
+    private @Nullable Replay replay;
     private long uptimeOrigin;
     private boolean first;
 
@@ -28,9 +29,10 @@ public final class StepContext {
      * @param uptimeOrigin the log's time less the application's uptime
      * @param first whether the application has had no step before, in this process or another
      */
-    public void begin(Step step, Phase phase, long uptimeOrigin, boolean first) {
+    public void begin(Step step, Phase phase, @Nullable Replay replay, long uptimeOrigin, boolean first) {
         this.step = step;
         this.phase = phase;
+        this.replay = replay;
         this.uptimeOrigin = uptimeOrigin;
         this.first = first;
     }
@@ -42,6 +44,10 @@ public final class StepContext {
     Phase phase() {
         return phase;
     }
+
+    @Nullable Replay replay() {
+ return replay;
+ }
 
     boolean isFirst() {
         return first;

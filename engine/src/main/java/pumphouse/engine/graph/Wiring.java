@@ -16,16 +16,20 @@ import pumphouse.engine.operator.Slice;
 import pumphouse.engine.time.ReorderOperator;
 import pumphouse.rows.Schema;
 
-/** The ways of adding one pump's operators to a circuit. */
-record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors, String pump) {
-    /** The same pump, in a circuit of its own. */
+/** The ways of adding one part's operators to a circuit. */
+record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors, String pump, Tallies tallies) {
+    /** The same part, in a circuit of its own. */
     Wiring apart() {
-        return new Wiring(new Circuit(), setup, context, errors, pump);
+        return new Wiring(new Circuit(), setup, context, errors, pump, tallies);
     }
 
     /** Where an operator sends the rows of its input that fail. */
     Rejections rejecting(Flow input) {
-        return errors.rejections(pump, input.schema(), input.onArrival());
+        return errors.rejections(reporter(""), input.schema(), input.onArrival());
+    }
+
+    ErrorLog.Reporter reporter(String origin) {
+        return new ErrorLog.Reporter(pump, tallies, origin);
     }
 
     /** Adds a stream that has no input, and whose time has already ended, so that it holds nothing back. */
@@ -48,7 +52,7 @@ record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors
     Flow keyed(Flow input, List<Integer> keys, Schema schema, Supplier<KeyedOperator> partition) {
         Flow ordered = inTimeOrder(input, keys);
         List<KeyedOperator> partitions = Stream.generate(partition).limit(keys.isEmpty() ? 1 : setup.partitions()).toList();
-        KeyedStage stage = new KeyedStage(input.schema(), keys, schema, partitions, errors.rejections(pump, schema, false));
+        KeyedStage stage = new KeyedStage(input.schema(), keys, schema, partitions, errors.rejections(reporter(""), schema, false));
         return ordered.heldBy(circuit.add(stage, ordered), schema);
     }
 

@@ -19,6 +19,20 @@ public sealed interface PlanNode {
 
     <R> R accept(Visitor<R> visitor);
 
+    /** This node and every node below it. */
+    default Stream<PlanNode> nodes() {
+        List<PlanNode> nodes = new ArrayList<>(List.of(this));
+        for (int index = 0; index < nodes.size(); index++) {
+            nodes.addAll(nodes.get(index).inputs());
+        }
+        return nodes.stream();
+    }
+
+    /** Every place where this query reads a stream. */
+    default Stream<Scan> scans() {
+        return nodes().filter(Scan.class::isInstance).map(Scan.class::cast);
+    }
+
     /** One method for each kind of node. */
     interface Visitor<R> {
         R scan(Scan node);
