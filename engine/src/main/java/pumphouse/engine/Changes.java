@@ -63,10 +63,20 @@ public record Changes(Set<Part> kept, List<Part> rebuilt) {
         List<Optional<String>> paths = source.layout().fields().stream()
                 .map(field -> Optional.ofNullable(field.path()).map(Located::value))
                 .toList();
-        return List.of(source.name(), source.schema(), source.layout().schema(), source.columns(), Optional.ofNullable(source.eventTime()), options, paths);
+        return List.of(
+                source.name(),
+                source.schema(),
+                source.layout().schema(),
+                source.columns(),
+                Optional.ofNullable(source.eventTime()),
+                options,
+                paths);
     }
 
     private static boolean holdsState(PlanNode node) {
-        return !(node instanceof PlanNode.Leaf || node instanceof PlanNode.Project || node instanceof PlanNode.TableJoin || node instanceof PlanNode.Once);
+        return !(node instanceof PlanNode.Leaf
+                || node instanceof PlanNode.Project
+                || node instanceof PlanNode.TableJoin
+                || node instanceof PlanNode.Once);
     }
 }

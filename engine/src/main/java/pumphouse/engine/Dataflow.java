@@ -2,11 +2,15 @@ package pumphouse.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import pumphouse.engine.graph.Graph;
 import pumphouse.engine.graph.StepContext;
+import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.time.EventClock;
 import pumphouse.sql.plan.Plan;
 
@@ -57,11 +61,19 @@ public final class Dataflow {
         Snapshot.read(snapshot().toBytes()).parts().forEach((part, warmed) -> {
             Snapshot.SavedPart before = old.parts().get(part);
             Counts counts = before == null ? new Counts(0, 0, 0, 0) : before.counts();
-            parts.put(part, before != null && kept.contains(part) ? before : new Snapshot.SavedPart(counts, warmed.operators()));
+            parts.put(
+                    part,
+                    before != null && kept.contains(part)
+                            ? before
+                            : new Snapshot.SavedPart(counts, warmed.operators()));
         });
         Dataflow successor = new Dataflow(plan, setup, next).restored(old.clock(), parts);
         // Warmed operators have been promised this dataflow's bounds, which a kept source must not go back on.
-        successor.graph.clocks().forEach((source, clock) -> clock.advanceTo(requireNonNull(graph.clocks().get(source)).bound()));
+        successor
+                .graph
+                .clocks()
+                .forEach((source, clock) -> clock.advanceTo(
+                        requireNonNull(graph.clocks().get(source)).bound()));
         return successor;
     }
 
@@ -96,7 +108,8 @@ public final class Dataflow {
     public void heartbeat(long now) {
         long elapsed = now - logTime;
         Map<String, Long> limits = new LinkedHashMap<>();
-        graph.clocks().forEach((source, clock) -> limits.put(source, clock.heartbeat(now, now - uptimeOrigin, elapsed)));
+        graph.clocks()
+                .forEach((source, clock) -> limits.put(source, clock.heartbeat(now, now - uptimeOrigin, elapsed)));
         passTime(now, StepContext.Phase.RECORDS);
         // Rows that are let go may open windows, which then wait in their turn.
         while (drift(limits)) {

@@ -1,6 +1,4 @@
 package pumphouse.engine;
-import pumphouse.engine.expression.Projection;
-
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import pumphouse.engine.expression.Projection;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
 import pumphouse.rows.Schema;
@@ -24,14 +23,16 @@ public final class EventTimes {
     public EventTimes(Source source, long startTime) {
         this.startTime = startTime;
         Expression time = requireNonNull(source.eventTime()).time();
-        Expression overFields = time.mapLeaves(leaf -> leaf instanceof Expression.ColumnRef column ? source.columns().get(column.index()) : leaf);
+        Expression overFields = time.mapLeaves(leaf ->
+                leaf instanceof Expression.ColumnRef column ? source.columns().get(column.index()) : leaf);
         projection = Projection.compile(null, List.of(overFields), startTime);
     }
 
     /** The source's columns as they are, followed by its event time. */
     public static List<Expression> columnsThenTime(Source source, Source.EventTime eventTime) {
         Schema schema = source.schema();
-        Stream<Expression> columns = IntStream.range(0, schema.size()).mapToObj(index -> new Expression.ColumnRef(index, schema.type(index)));
+        Stream<Expression> columns = IntStream.range(0, schema.size())
+                .mapToObj(index -> new Expression.ColumnRef(index, schema.type(index)));
         return Stream.concat(columns, Stream.of(eventTime.time())).toList();
     }
 

@@ -53,7 +53,8 @@ public final class Snapshot {
             output.writeValue(part.stream());
             output.writeValue(part.pump());
             Counts counts = frozen.counts;
-            LongStream.of(counts.rowsIn(), counts.rowsOut(), counts.errors(), counts.late(), frozen.operators.size()).forEach(output::writeLong);
+            LongStream.of(counts.rowsIn(), counts.rowsOut(), counts.errors(), counts.late(), frozen.operators.size())
+                    .forEach(output::writeLong);
             for (Frozen operator : frozen.operators) {
                 StateSink sink = new StateSink();
                 operator.write(sink);
@@ -61,13 +62,22 @@ public final class Snapshot {
             }
         });
         byte[] body = output.toBytes();
-        return ByteBuffer.allocate(body.length + Integer.BYTES).put(body).putInt(checksum(body, body.length)).array();
+        return ByteBuffer.allocate(body.length + Integer.BYTES)
+                .put(body)
+                .putInt(checksum(body, body.length))
+                .array();
     }
 
     /** How many bytes of a snapshot are each part's keyed state. */
     public static Map<Part, Long> sizes(byte[] snapshot) {
         Map<Part, Long> sizes = new LinkedHashMap<>();
-        read(snapshot).parts.forEach((part, saved) -> sizes.put(part, saved.operators.stream().mapToLong(SavedState::entryBytes).sum()));
+        read(snapshot)
+                .parts
+                .forEach((part, saved) -> sizes.put(
+                        part,
+                        saved.operators.stream()
+                                .mapToLong(SavedState::entryBytes)
+                                .sum()));
         return sizes;
     }
 
@@ -80,7 +90,8 @@ public final class Snapshot {
         StateInput input = new StateInput(bytes, 0, length);
         long version = input.readLong();
         if (version != FORMAT_VERSION) {
-            throw new IllegalArgumentException("the snapshot has format version " + version + ", which this program cannot read");
+            throw new IllegalArgumentException(
+                    "the snapshot has format version " + version + ", which this program cannot read");
         }
         Clock clock = new Clock(input.readBoolean(), input.readLong(), input.readLong());
         Map<Part, SavedPart> parts = new LinkedHashMap<>();

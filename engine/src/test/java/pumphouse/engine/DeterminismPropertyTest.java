@@ -51,11 +51,13 @@ class DeterminismPropertyTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void stepsPartitionsAndRestoresChangeNoRow(int seed) {
-        Map<String, List<List<Object>>> streams = Runs.everyWay(APPLICATION, Event.generate(seed, 500, 2_500, "a", "b"));
+        Map<String, List<List<Object>>> streams =
+                Runs.everyWay(APPLICATION, Event.generate(seed, 500, 2_500, "a", "b"));
 
         assertThat(streams).containsKeys("LOW", "QUIET", Plan.ERROR_STREAM, "ERROR_COUNTS");
         for (String ordered : List.of("MIXED", "SESSIONS", "RANKED", "LOW", "QUIET")) {
-            assertThat(streams.get(ordered)).as(ordered).isSortedAccordingTo(Comparator.comparing(row -> (Long) row.get(0)));
+            assertThat(streams.get(ordered)).as(ordered).isSortedAccordingTo(Comparator.comparing(row ->
+                    (Long) row.get(0)));
         }
     }
 
@@ -80,7 +82,10 @@ class DeterminismPropertyTest {
 
         Map<String, List<List<Object>>> streams = Runs.everyWay(sql, events);
 
-        assertThat(streams.get("O")).isEqualTo(inTime.stream().map(event -> Runs.row(event.eventTime(), event.id())).toList());
+        assertThat(streams.get("O"))
+                .isEqualTo(inTime.stream()
+                        .map(event -> Runs.row(event.eventTime(), event.id()))
+                        .toList());
         assertThat(streams.get(Plan.ERROR_STREAM)).hasSize(events.size() - inTime.size());
     }
 
@@ -94,6 +99,8 @@ class DeterminismPropertyTest {
                 """;
         List<List<Object>> rows = Runs.query("DOUBLE VARCHAR VARCHAR", query, Event.generate(seed, 600, 0, "a"));
 
-        assertThat(rows).anyMatch(row -> (Double) row.get(1) > 0 && row.get(3).toString().contains("density"));
+        assertThat(rows)
+                .anyMatch(
+                        row -> (Double) row.get(1) > 0 && row.get(3).toString().contains("density"));
     }
 }

@@ -58,7 +58,10 @@ class JoinPropertyTest {
         for (Event event : events) {
             boolean isLeft = event.source().equals("a");
             if (!matched.contains(event) && (kind.equals("FULL") || kind.equals(isLeft ? "LEFT" : "RIGHT"))) {
-                expected.add(isLeft ? Runs.row(leftWindow.end(event), event.id(), null) : Runs.row(rightWindow.end(event), null, event.id()));
+                expected.add(
+                        isLeft
+                                ? Runs.row(leftWindow.end(event), event.id(), null)
+                                : Runs.row(rightWindow.end(event), null, event.id()));
             }
         }
         String query = "SELECT STREAM l.id, r.id FROM a %s AS l %s JOIN b %s AS r ON l.k = r.k AND l.v < r.v + 5"
@@ -73,13 +76,15 @@ class JoinPropertyTest {
         List<List<Object>> expected = new ArrayList<>();
         for (Event left : from(events, "a")) {
             List<Event> rights = from(events, "b");
-            long earlier = rights.stream().filter(right -> right.id() < left.id()).count();
+            long earlier =
+                    rights.stream().filter(right -> right.id() < left.id()).count();
             rights.stream()
                     .skip(Math.max(0, earlier - rows - 1))
                     .filter(right -> right.logTime() <= left.logTime() && sameKey(left, right))
                     .forEach(right -> expected.add(Runs.row(left.logTime(), left.id(), right.id())));
         }
-        String query = "SELECT STREAM l.id, r.id FROM a AS l JOIN b OVER (ROWS %d PRECEDING) AS r ON l.k = r.k".formatted(rows);
+        String query = "SELECT STREAM l.id, r.id FROM a AS l JOIN b OVER (ROWS %d PRECEDING) AS r ON l.k = r.k"
+                .formatted(rows);
         assertInTimeOrder(Runs.query("BIGINT BIGINT", query, events), expected);
     }
 
@@ -110,7 +115,8 @@ class JoinPropertyTest {
     private static void assertInTimeOrder(List<List<Object>> actual, List<List<Object>> expected) {
         assertThat(expected).isNotEmpty();
         assertThat(actual).isSortedAccordingTo(Comparator.comparing(row -> (Long) row.get(0)));
-        assertThat(actual.stream().map(List::toString).sorted().toList()).isEqualTo(expected.stream().map(List::toString).sorted().toList());
+        assertThat(actual.stream().map(List::toString).sorted().toList())
+                .isEqualTo(expected.stream().map(List::toString).sorted().toList());
     }
 
     private static boolean sameKey(Event left, Event right) {

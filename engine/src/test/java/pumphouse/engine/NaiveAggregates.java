@@ -12,8 +12,20 @@ import java.util.function.Function;
 final class NaiveAggregates {
     /** Each may be followed by an OVER clause. */
     static final List<String> CALLS = List.of(
-            "COUNT(*)", "COUNT(v)", "SUM(v)", "AVG(v)", "MIN(v)", "MAX(name)", "SUM(d)", "MAX(d)", "VAR_POP(v)",
-            "COUNT(DISTINCT name)", "SUM(DISTINCT v)", "FIRST_VALUE(v)", "LAST_VALUE(name) IGNORE NULLS", "EVERY(v > -8)",
+            "COUNT(*)",
+            "COUNT(v)",
+            "SUM(v)",
+            "AVG(v)",
+            "MIN(v)",
+            "MAX(name)",
+            "SUM(d)",
+            "MAX(d)",
+            "VAR_POP(v)",
+            "COUNT(DISTINCT name)",
+            "SUM(DISTINCT v)",
+            "FIRST_VALUE(v)",
+            "LAST_VALUE(name) IGNORE NULLS",
+            "EVERY(v > -8)",
             "APPROX_PERCENTILE(v, 0.5)");
 
     static final String TYPES =
@@ -37,7 +49,11 @@ final class NaiveAggregates {
         row.add(none ? null : sum / count);
         row.add(none ? null : Collections.min(values));
         row.add(names.isEmpty() ? null : Collections.max(names));
-        row.add(reals.stream().map(BigDecimal::new).reduce(BigDecimal::add).map(BigDecimal::doubleValue).orElse(null));
+        row.add(reals.stream()
+                .map(BigDecimal::new)
+                .reduce(BigDecimal::add)
+                .map(BigDecimal::doubleValue)
+                .orElse(null));
         row.add(reals.isEmpty() ? null : Collections.max(reals));
         row.add(none ? null : (double) (count * squares - sum * sum) / (double) (count * count));
         row.add(names.stream().distinct().count());

@@ -14,12 +14,11 @@ import java.util.stream.IntStream;
 import pumphouse.formats.Decoded;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Schema;
+import pumphouse.sql.Environment;
+import pumphouse.sql.SqlCompiler;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.Source;
 import pumphouse.sql.text.SqlText;
-
-import pumphouse.sql.Environment;
-import pumphouse.sql.SqlCompiler;
 
 /** Runs SQL over events. Each output row is a list of its ROWTIME and then its values. */
 final class Runs {
@@ -59,7 +58,9 @@ final class Runs {
     static Map<String, List<List<Object>>> everyWay(String sql, List<Event> events) {
         Plan plan = compile(sql);
         Map<String, List<List<Object>>> rowByRow = run(plan, events, 1, false);
-        assertThat(run(plan, events, 10 * events.size(), false)).as("in large steps").isEqualTo(rowByRow);
+        assertThat(run(plan, events, 10 * events.size(), false))
+                .as("in large steps")
+                .isEqualTo(rowByRow);
         assertThat(run(plan, events, 40, true)).as("with restores").isEqualTo(rowByRow);
         return rowByRow;
     }
@@ -69,7 +70,8 @@ final class Runs {
     }
 
     /** A heartbeat comes before each event that follows a long gap, as a server would log one. */
-    private static Map<String, List<List<Object>>> run(Plan plan, List<Event> events, int largestStep, boolean restores) {
+    private static Map<String, List<List<Object>>> run(
+            Plan plan, List<Event> events, int largestStep, boolean restores) {
         Map<String, List<List<Object>>> streams = new TreeMap<>();
         Output output = collecting(plan, streams);
         Random random = new Random(events.size());
@@ -85,7 +87,11 @@ final class Runs {
             }
             dataflow.process(step(plan, events.subList(from, to)));
             if (restores && random.nextBoolean()) {
-                dataflow = Dataflow.restore(plan, setup(1 + random.nextInt(4)), output, dataflow.snapshot().toBytes());
+                dataflow = Dataflow.restore(
+                        plan,
+                        setup(1 + random.nextInt(4)),
+                        output,
+                        dataflow.snapshot().toBytes());
             }
         }
         dataflow.finish();
@@ -103,8 +109,15 @@ final class Runs {
                     .filter(position -> events.get(position).source().equalsIgnoreCase(source.name()))
                     .toArray();
             BatchBuilder rows = new BatchBuilder(source.layout().schema(), positions.length);
-            IntStream.of(positions).forEach(position -> rows.add(events.get(position).fields()));
-            arrivals.add(new Step.Arrivals(source.name(), new Decoded(rows.build(), List.of(), NO_RECORDS), positions, new int[0], null, null));
+            IntStream.of(positions)
+                    .forEach(position -> rows.add(events.get(position).fields()));
+            arrivals.add(new Step.Arrivals(
+                    source.name(),
+                    new Decoded(rows.build(), List.of(), NO_RECORDS),
+                    positions,
+                    new int[0],
+                    null,
+                    null));
         }
         return new Step(events.size(), events.stream().mapToLong(Event::logTime).toArray(), arrivals);
     }
@@ -116,7 +129,8 @@ final class Runs {
                 List<Object> values = new ArrayList<>(List.of(rowtimes[row]));
                 for (int index = 0; index < rows.columns().size(); index++) {
                     Object value = rows.column(index).get(row);
-                    boolean floating = value != null && schemas.get(stream).type(index).kind().isFloating();
+                    boolean floating = value != null
+                            && schemas.get(stream).type(index).kind().isFloating();
                     values.add(floating ? (Object) Double.longBitsToDouble((Long) value) : value);
                 }
                 streams.computeIfAbsent(stream, name -> new ArrayList<>()).add(values);

@@ -54,6 +54,7 @@ class SnapshotTest {
         byte[] bytes = dataflow.snapshot().toBytes();
         bytes[bytes.length / 2] ^= 1;
 
-        assertThatThrownBy(() -> Dataflow.restore(PLAN, Runs.setup(1), IGNORED, bytes)).hasMessage("the snapshot is damaged");
+        assertThatThrownBy(() -> Dataflow.restore(PLAN, Runs.setup(1), IGNORED, bytes))
+                .hasMessage("the snapshot is damaged");
     }
 }

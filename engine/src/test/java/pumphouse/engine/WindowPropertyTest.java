@@ -35,8 +35,10 @@ class WindowPropertyTest {
         List<Event> events = events(seed);
         List<List<Object>> expected = new ArrayList<>();
         grouped(events, event -> Runs.row(event.logTime() / length, event.key()))
-                .forEach((key, group) -> expected.add(NaiveAggregates.row(group, ((Long) key.get(0) + 1) * length, key.get(1))));
-        String query = "SELECT STREAM k, %s FROM a GROUP BY k, STEP(a.ROWTIME BY INTERVAL '%d' SECOND)".formatted(AGGREGATES, length / 1_000);
+                .forEach((key, group) ->
+                        expected.add(NaiveAggregates.row(group, ((Long) key.get(0) + 1) * length, key.get(1))));
+        String query = "SELECT STREAM k, %s FROM a GROUP BY k, STEP(a.ROWTIME BY INTERVAL '%d' SECOND)"
+                .formatted(AGGREGATES, length / 1_000);
         assertThat(Runs.query(KEYED_TYPES, query, events)).isEqualTo(expected);
     }
 
@@ -47,13 +49,16 @@ class WindowPropertyTest {
         long every = 1_000L * (1 + seed % 4);
         List<Event> events = events(seed);
         List<List<Object>> expected = new ArrayList<>();
-        for (long start = (Event.START / every - 9) * every; start <= events.get(events.size() - 1).logTime(); start += every) {
+        for (long start = (Event.START / every - 9) * every;
+                start <= events.get(events.size() - 1).logTime();
+                start += every) {
             long from = start;
             grouped(within(events, from, from + range - 1), event -> Runs.row(event.key()))
                     .forEach((key, group) -> expected.add(NaiveAggregates.row(group, from + range, from, key.get(0))));
         }
-        String query = "SELECT STREAM WINDOW_START, k, %s FROM a WINDOWED BY HOP (PARTITION BY k RANGE INTERVAL '%d' SECOND EVERY INTERVAL '%d' SECOND)"
-                .formatted(AGGREGATES, range / 1_000, every / 1_000);
+        String query =
+                "SELECT STREAM WINDOW_START, k, %s FROM a WINDOWED BY HOP (PARTITION BY k RANGE INTERVAL '%d' SECOND EVERY INTERVAL '%d' SECOND)"
+                        .formatted(AGGREGATES, range / 1_000, every / 1_000);
         assertThat(Runs.query("TIMESTAMP " + KEYED_TYPES, query, events)).isEqualTo(expected);
     }
 
@@ -61,25 +66,34 @@ class WindowPropertyTest {
     @MethodSource("seeds")
     void stagger(int seed) {
         List<Event> events = events(seed);
-        String query = "SELECT STREAM k, %s FROM a WINDOWED BY STAGGER (PARTITION BY k RANGE INTERVAL '3' SECOND)".formatted(AGGREGATES);
-        assertThat(Runs.query(KEYED_TYPES, query, events)).isEqualTo(windowsOfKeys(events, 3_000, window -> window.get(0)));
+        String query = "SELECT STREAM k, %s FROM a WINDOWED BY STAGGER (PARTITION BY k RANGE INTERVAL '3' SECOND)"
+                .formatted(AGGREGATES);
+        assertThat(Runs.query(KEYED_TYPES, query, events))
+                .isEqualTo(windowsOfKeys(events, 3_000, window -> window.get(0)));
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void session(int seed) {
         List<Event> events = events(seed);
-        String query = "SELECT STREAM k, %s FROM a WINDOWED BY SESSION (PARTITION BY k GAP INTERVAL '2' SECOND)".formatted(AGGREGATES);
-        assertThat(Runs.query(KEYED_TYPES, query, events)).isEqualTo(windowsOfKeys(events, 2_000, window -> window.get(window.size() - 1)));
+        String query = "SELECT STREAM k, %s FROM a WINDOWED BY SESSION (PARTITION BY k GAP INTERVAL '2' SECOND)"
+                .formatted(AGGREGATES);
+        assertThat(Runs.query(KEYED_TYPES, query, events))
+                .isEqualTo(windowsOfKeys(events, 2_000, window -> window.get(window.size() - 1)));
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void slidingAggregates(int seed) {
         List<Event> events = events(seed);
-        String calls = NaiveAggregates.CALLS.stream().map(call -> call + " OVER w").collect(Collectors.joining(", "));
-        List<List<Object>> expected = events.stream().map(event -> NaiveAggregates.row(frame(events, event, seed), event.logTime())).toList();
-        assertThat(Runs.query(NaiveAggregates.TYPES, "SELECT STREAM " + calls + " FROM a " + windowClause(seed), events)).isEqualTo(expected);
+        String calls =
+                NaiveAggregates.CALLS.stream().map(call -> call + " OVER w").collect(Collectors.joining(", "));
+        List<List<Object>> expected = events.stream()
+                .map(event -> NaiveAggregates.row(frame(events, event, seed), event.logTime()))
+                .toList();
+        assertThat(Runs.query(
+                        NaiveAggregates.TYPES, "SELECT STREAM " + calls + " FROM a " + windowClause(seed), events))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -88,7 +102,8 @@ class WindowPropertyTest {
         List<Event> events = events(seed);
         List<List<Object>> expected = new ArrayList<>();
         for (Event event : events) {
-            List<Long> all = frame(events, event, seed).stream().map(Event::value).toList();
+            List<Long> all =
+                    frame(events, event, seed).stream().map(Event::value).toList();
             List<Long> present = all.stream().filter(Objects::nonNull).toList();
             int presentBefore = present.size() - (event.value() == null ? 0 : 1);
             expected.add(Runs.row(
@@ -103,20 +118,25 @@ class WindowPropertyTest {
                 SELECT STREAM LAG(v, 2, CAST(id AS INTEGER)) OVER w, LAG(v) IGNORE NULLS OVER w, LAG(v, MOD(id, 3)) OVER w,
                     NTH_VALUE(v, 2) OVER w, NTH_VALUE(v, 2) FROM LAST IGNORE NULLS OVER w FROM a
                 """;
-        assertThat(Runs.query("INTEGER INTEGER INTEGER INTEGER INTEGER", query + windowClause(seed), events)).isEqualTo(expected);
+        assertThat(Runs.query("INTEGER INTEGER INTEGER INTEGER INTEGER", query + windowClause(seed), events))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void groupSort(int seed) {
         List<Event> events = events(seed);
-        Comparator<Event> order = Comparator.comparing(Event::name, Comparator.nullsFirst(Comparator.<String>naturalOrder()))
+        Comparator<Event> order = Comparator.comparing(
+                        Event::name, Comparator.nullsFirst(Comparator.<String>naturalOrder()))
                 .thenComparing(Event::value, Comparator.nullsLast(Comparator.<Long>reverseOrder()));
         List<List<Object>> expected = new ArrayList<>();
         grouped(events, event -> Runs.row(event.logTime() / 5_000))
-                .forEach((key, group) -> group.stream().sorted(order).limit(seed + 1)
+                .forEach((key, group) -> group.stream()
+                        .sorted(order)
+                        .limit(seed + 1)
                         .forEach(event -> expected.add(Runs.row(((Long) key.get(0) + 1) * 5_000, event.id()))));
-        String query = "SELECT STREAM id FROM a ORDER BY STEP(a.ROWTIME BY INTERVAL '5' SECOND), name, v DESC LIMIT " + (seed + 1);
+        String query = "SELECT STREAM id FROM a ORDER BY STEP(a.ROWTIME BY INTERVAL '5' SECOND), name, v DESC LIMIT "
+                + (seed + 1);
         assertThat(Runs.query("BIGINT", query, events)).isEqualTo(expected);
     }
 
@@ -128,7 +148,11 @@ class WindowPropertyTest {
                 .sorted(Comparator.comparing(Event::eventTime))
                 .map(event -> Runs.row(event.eventTime(), event.id()))
                 .toList();
-        assertThat(Runs.query("BIGINT", "SELECT STREAM t AS ROWTIME, id FROM a ORDER BY t WITHIN INTERVAL '2' SECOND", events)).isEqualTo(expected);
+        assertThat(Runs.query(
+                        "BIGINT",
+                        "SELECT STREAM t AS ROWTIME, id FROM a ORDER BY t WITHIN INTERVAL '2' SECOND",
+                        events))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -143,7 +167,8 @@ class WindowPropertyTest {
     }
 
     /** Windows that end {@code length} after their {@code anchor} row, whose arrival also orders equal ends. */
-    private static List<List<Object>> windowsOfKeys(List<Event> events, long length, Function<List<Event>, Event> anchor) {
+    private static List<List<Object>> windowsOfKeys(
+            List<Event> events, long length, Function<List<Event>, Event> anchor) {
         List<List<Event>> windows = new ArrayList<>();
         Map<Long, List<Event>> open = new HashMap<>();
         for (Event event : events) {
@@ -157,7 +182,10 @@ class WindowPropertyTest {
         }
         return windows.stream()
                 .sorted(Comparator.comparing(window -> anchor.apply(window).id()))
-                .map(window -> NaiveAggregates.row(window, anchor.apply(window).logTime() + length, window.get(0).key()))
+                .map(window -> NaiveAggregates.row(
+                        window,
+                        anchor.apply(window).logTime() + length,
+                        window.get(0).key()))
                 .toList();
     }
 
@@ -183,7 +211,9 @@ class WindowPropertyTest {
     }
 
     private static List<Event> within(List<Event> events, long first, long last) {
-        return events.stream().filter(event -> event.logTime() >= first && event.logTime() <= last).toList();
+        return events.stream()
+                .filter(event -> event.logTime() >= first && event.logTime() <= last)
+                .toList();
     }
 
     private static Map<List<Object>, List<Event>> grouped(List<Event> events, Function<Event, List<Object>> key) {

@@ -2,9 +2,9 @@ package pumphouse.engine.aggregate;
 
 import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.engine.operator.Slice;
-import pumphouse.rows.RowException;
 import pumphouse.engine.state.Words;
 import pumphouse.rows.Column;
+import pumphouse.rows.RowException;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.WordColumn;

@@ -48,8 +48,9 @@ final class DistinctAccumulator extends Tally {
     void keyChanged(int slot, Object key, int sign) {
         if (aggregate.kind() != Aggregate.Kind.COUNT) {
             long word = (Long) key;
-            BigDecimal value =
-                    argument.kind().isFloating() ? new BigDecimal(Double.longBitsToDouble(word)) : BigDecimal.valueOf(word);
+            BigDecimal value = argument.kind().isFloating()
+                    ? new BigDecimal(Double.longBitsToDouble(word))
+                    : BigDecimal.valueOf(word);
             BigDecimal signed = sign < 0 ? value.negate() : value;
             sums.merge(slot, new Sums(signed, signed.multiply(value)), Sums::plus);
         }
@@ -75,15 +76,18 @@ final class DistinctAccumulator extends Tally {
             results.setNull(row);
         } else if (kind != Aggregate.Kind.SUM && kind != Aggregate.Kind.AVG) {
             BigDecimal spread = sum.squares.multiply(BigDecimal.valueOf(count)).subtract(sum.values.pow(2));
-            Numbers.setSpread(results, row, kind, quotient(spread.movePointLeft(2 * argument.scale()), count * freedom));
+            Numbers.setSpread(
+                    results, row, kind, quotient(spread.movePointLeft(2 * argument.scale()), count * freedom));
         } else if (argument.kind().isFloating()) {
-            Numbers.setFloating(results, row, aggregate.type(), quotient(sum.values, kind == Aggregate.Kind.AVG ? count : 1));
+            Numbers.setFloating(
+                    results, row, aggregate.type(), quotient(sum.values, kind == Aggregate.Kind.AVG ? count : 1));
         } else {
             Numbers.setExact(results, row, aggregate, sum.values, count);
         }
     }
 
     private static double quotient(BigDecimal dividend, long divisor) {
-        return dividend.divide(BigDecimal.valueOf(divisor), MathContext.DECIMAL128).doubleValue();
+        return dividend.divide(BigDecimal.valueOf(divisor), MathContext.DECIMAL128)
+                .doubleValue();
     }
 }

@@ -38,12 +38,14 @@ public final class Numbers {
     /** Writes SUM or AVG from the exact sum of stored words. An integer mean is cut, and a DECIMAL one rounded. */
     static void setExact(Column results, int row, Aggregate aggregate, BigDecimal sum, long count) {
         RoundingMode rounding = aggregate.type().kind().isInteger() ? RoundingMode.DOWN : RoundingMode.HALF_UP;
-        BigDecimal word = aggregate.kind() == Aggregate.Kind.AVG ? sum.divide(BigDecimal.valueOf(count), 0, rounding) : sum;
+        BigDecimal word =
+                aggregate.kind() == Aggregate.Kind.AVG ? sum.divide(BigDecimal.valueOf(count), 0, rounding) : sum;
         if (word.toBigInteger().bitLength() >= Long.SIZE) {
             throw new RowException(
                     RowException.Kind.OVERFLOW,
                     "the sum %s is out of range for %s"
-                            .formatted(word.movePointLeft(aggregate.type().scale()).toPlainString(), aggregate.type()));
+                            .formatted(
+                                    word.movePointLeft(aggregate.type().scale()).toPlainString(), aggregate.type()));
         }
         ((WordColumn) results).setWord(row, word.longValue());
     }

@@ -111,7 +111,12 @@ public final class AlertOperator implements KeyedOperator {
         if (existing == KeyTable.ABSENT || watchesSilence()) {
             facts.set(slot, FIRES_AT, Bounds.plus(time, alert.holdFor()));
         }
-        messages.column(0).set(slot, alert.message() < 0 ? null : rows.column(alert.message()).get(row));
+        messages.column(0)
+                .set(
+                        slot,
+                        alert.message() < 0
+                                ? null
+                                : rows.column(alert.message()).get(row));
         if (alert.holdFor() == 0) {
             facts.set(slot, FIRING, 1);
             output.stamp(time, input.slice().causes()[row], input.ordinals()[row]);

@@ -1,7 +1,11 @@
 package pumphouse.engine.analytics;
 
+import com.amazon.randomcutforest.RandomCutForest;
+import com.amazon.randomcutforest.returntypes.DiVector;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import pumphouse.engine.operator.Operator;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.state.Frozen;
@@ -10,11 +14,6 @@ import pumphouse.rows.ObjectColumn;
 import pumphouse.rows.Schema;
 import pumphouse.rows.WordColumn;
 import pumphouse.sql.plan.TableFunction;
-
-import com.amazon.randomcutforest.RandomCutForest;
-import com.amazon.randomcutforest.returntypes.DiVector;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import java.util.StringJoiner;
 
 /**
  * RANDOM_CUT_FOREST: scores each row by how far it stands from recent ones, and then learns it.
@@ -61,7 +60,8 @@ public final class AnomalyOperator implements Operator {
                 forest.update(shingle.clone());
             }
         }
-        return input.withRows(input.rows().with(function.explained() ? List.of(scores, explanations) : List.of(scores)));
+        return input.withRows(
+                input.rows().with(function.explained() ? List.of(scores, explanations) : List.of(scores)));
     }
 
     /** Returns whether the shingle is full. */
@@ -69,7 +69,8 @@ public final class AnomalyOperator implements Operator {
         int kept = shingle.length - point.length;
         System.arraycopy(shingle, point.length, shingle, 0, kept);
         for (int dimension = 0; dimension < point.length; dimension++) {
-            shingle[kept + dimension] = (float) Math.max(-LARGEST_COORDINATE, Math.min(LARGEST_COORDINATE, point[dimension]));
+            shingle[kept + dimension] =
+                    (float) Math.max(-LARGEST_COORDINATE, Math.min(LARGEST_COORDINATE, point[dimension]));
         }
         return ++pointsSeen >= function.shingleSize();
     }
@@ -96,7 +97,8 @@ public final class AnomalyOperator implements Operator {
 
     private static String direction(double high, double low) {
         double strength = high == low ? 0 : Math.abs(high - low) / (high + low);
-        return "\"DIRECTION\":\"%s\",\"STRENGTH\":\"%s\",".formatted(high > low ? "HIGH" : "LOW", fourDecimals(strength));
+        return "\"DIRECTION\":\"%s\",\"STRENGTH\":\"%s\","
+                .formatted(high > low ? "HIGH" : "LOW", fourDecimals(strength));
     }
 
     private static String fourDecimals(double value) {

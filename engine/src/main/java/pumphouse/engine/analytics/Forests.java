@@ -1,17 +1,16 @@
 package pumphouse.engine.analytics;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import pumphouse.sql.plan.TableFunction;
-
 import com.amazon.randomcutforest.RandomCutForest;
 import com.amazon.randomcutforest.state.RandomCutForestMapper;
 import com.amazon.randomcutforest.state.RandomCutForestState;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.UncheckedIOException;
+import pumphouse.sql.plan.TableFunction;
 
 /** Makes, saves and restores the forests of AWS's Random Cut Forest library, so that the same rows score the same. */
 final class Forests {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import pumphouse.engine.operator.Operator;
 import pumphouse.engine.operator.Slice;
@@ -13,8 +14,6 @@ import pumphouse.engine.state.SavedState;
 import pumphouse.rows.ObjectColumn;
 import pumphouse.rows.Schema;
 import pumphouse.sql.plan.TableFunction;
-
-import java.util.StringJoiner;
 
 /**
  * HOTSPOTS: gives each row the dense regions, found by DBSCAN, among the last rows. A row with a NULL dimension is not
@@ -129,7 +128,8 @@ public final class HotspotsOperator implements Operator {
         List<double[]> byAge = new ArrayList<>(ring);
         Collections.rotate(byAge, -oldest);
         return sink -> IntStream.range(0, byAge.size())
-                .forEach(age -> sink.entry(0, age, output -> Arrays.stream(byAge.get(age)).forEach(output::writeDouble)));
+                .forEach(age -> sink.entry(
+                        0, age, output -> Arrays.stream(byAge.get(age)).forEach(output::writeDouble)));
     }
 
     @Override

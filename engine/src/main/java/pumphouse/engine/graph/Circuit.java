@@ -2,6 +2,7 @@ package pumphouse.engine.graph;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.operator.Operator;
 import pumphouse.engine.operator.Slice;
@@ -19,12 +20,12 @@ final class Circuit {
     }
 
     int size() {
- return nodes.size();
- }
+        return nodes.size();
+    }
 
- List<Operator> operatorsFrom(int first) {
- return nodes.stream().skip(first).map(Node::operator).toList();
- }
+    List<Operator> operatorsFrom(int first) {
+        return nodes.stream().skip(first).map(Node::operator).toList();
+    }
 
     /** Runs one step through every operator, and returns each one's output. */
     Slice[] run() {

@@ -12,12 +12,11 @@ import pumphouse.engine.Step;
 import pumphouse.engine.operator.Rejections;
 import pumphouse.engine.operator.Slice;
 import pumphouse.formats.Decoded;
+import pumphouse.formats.JsonRows;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.RowException;
 import pumphouse.rows.Schema;
 import pumphouse.sql.plan.Plan;
-
-import pumphouse.formats.JsonRows;
 
 /** Gathers the rows of {@code error_stream} during a step, from every operator. */
 final class ErrorLog {
@@ -37,7 +36,8 @@ final class ErrorLog {
      */
     record Reporter(String pump, Tallies tallies, String origin) {}
 
-    private record Entry(Reporter reporter, int cause, RowException.Kind kind, String message, long rowtime, byte[] data) {}
+    private record Entry(
+            Reporter reporter, int cause, RowException.Kind kind, String message, long rowtime, byte[] data) {}
 
     private record Arrival(String source, Decoded.Origins records, int row) {}
 
@@ -47,7 +47,13 @@ final class ErrorLog {
     }
 
     void addBadRecord(Reporter reporter, int position, Decoded.BadRecord record) {
-        entries.add(new Entry(reporter, position, record.kind(), record.message(), context.step().logTimes()[position], record.bytes()));
+        entries.add(new Entry(
+                reporter,
+                position,
+                record.kind(),
+                record.message(),
+                context.step().logTimes()[position],
+                record.bytes()));
     }
 
     /**
@@ -78,7 +84,8 @@ final class ErrorLog {
 
     private @Nullable Arrival arrivalAt(int position) {
         for (Step.Arrivals arrivals : context.step().arrivals()) {
-            int row = Arrays.binarySearch(arrivals.positions(), 0, arrivals.records().rows().size(), position);
+            int row = Arrays.binarySearch(
+                    arrivals.positions(), 0, arrivals.records().rows().size(), position);
             if (row >= 0) {
                 return new Arrival(arrivals.source(), arrivals.records().origins(), row);
             }
@@ -96,7 +103,14 @@ final class ErrorLog {
             Entry entry = entries.get(row);
             times[row] = context.step().logTimes()[entry.cause];
             causes[row] = entry.cause;
-            rows.add(times[row], "WARNING", entry.kind.label(), entry.message, entry.rowtime, HEX.formatHex(entry.data), entry.reporter.pump);
+            rows.add(
+                    times[row],
+                    "WARNING",
+                    entry.kind.label(),
+                    entry.message,
+                    entry.rowtime,
+                    HEX.formatHex(entry.data),
+                    entry.reporter.pump);
         }
         return new Slice(rows.build(), times, causes, context.logBounds());
     }

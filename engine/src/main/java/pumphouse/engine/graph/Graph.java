@@ -42,7 +42,8 @@ public final class Graph {
     public Graph(Plan plan, Setup setup) {
         this.setup = setup;
         errors = new ErrorLog(context, setup.partlyDecodedSources());
-        List<PlanNode.Scan> scans = plan.streams().stream().flatMap(Graph::scansOf).toList();
+        List<PlanNode.Scan> scans =
+                plan.streams().stream().flatMap(Graph::scansOf).toList();
         plan.sources().forEach(source -> addSource(source, scans));
         Set<String> afterErrors = new HashSet<>(Set.of(Plan.ERROR_STREAM));
         for (StreamDefinition stream : plan.streams()) {
@@ -55,7 +56,9 @@ public final class Graph {
         if (afterErrors.size() > 1) {
             int node = circuit.add(inputs -> errors.soFar());
             flows.put(Plan.ERROR_STREAM, new Flow(node, Plan.ERROR_SCHEMA, true, false, Set.of(), 0));
-            plan.streams().stream().filter(stream -> afterErrors.contains(stream.name())).forEach(this::addStream);
+            plan.streams().stream()
+                    .filter(stream -> afterErrors.contains(stream.name()))
+                    .forEach(this::addStream);
             flows.remove(Plan.ERROR_STREAM);
         }
     }
@@ -87,7 +90,12 @@ public final class Graph {
         flows.forEach((name, flow) -> {
             Slice slice = slices[flow.node()];
             if (slice.size() > 0) {
-                output.accept(name, new Batch(slice.size(), slice.rows().columns().subList(0, flow.schema().size())), slice.times());
+                output.accept(
+                        name,
+                        new Batch(
+                                slice.size(),
+                                slice.rows().columns().subList(0, flow.schema().size())),
+                        slice.times());
             }
         });
         errors.flushTo(output);
@@ -95,7 +103,11 @@ public final class Graph {
 
     public Map<Part, Snapshot.FrozenPart> freeze() {
         Map<Part, Snapshot.FrozenPart> frozen = new LinkedHashMap<>();
-        parts.forEach((part, built) -> frozen.put(part, new Snapshot.FrozenPart(built.tallies.counts(), built.operators.stream().map(Operator::freeze).toList())));
+        parts.forEach((part, built) -> frozen.put(
+                part,
+                new Snapshot.FrozenPart(
+                        built.tallies.counts(),
+                        built.operators.stream().map(Operator::freeze).toList())));
         return frozen;
     }
 
@@ -117,22 +129,30 @@ public final class Graph {
     }
 
     private void addSource(Source source, List<PlanNode.Scan> scans) {
-        boolean withMetadata = scans.stream().anyMatch(scan -> scan.stream().equals(source.name()) && !scan.metadata().isEmpty());
+        boolean withMetadata = scans.stream()
+                .anyMatch(scan ->
+                        scan.stream().equals(source.name()) && !scan.metadata().isEmpty());
         flows.put(source.name(), add(Part.of(source.name()), ErrorLog.NO_PUMP, wiring -> {
             SourceOperator operator = new SourceOperator(source, withMetadata, wiring);
             EventClock clock = operator.clock();
             if (clock != null) {
                 clocks.put(source.name(), clock);
             }
-            return new Flow(circuit.add(operator), source.schema(), source.eventTime() == null, true, Set.of(source.name()), 0);
+            return new Flow(
+                    circuit.add(operator), source.schema(), source.eventTime() == null, true, Set.of(source.name()), 0);
         }));
     }
 
     private void addStream(StreamDefinition stream) {
         List<Flow> writers = stream.pumps().stream()
-                .map(pump -> add(new Part(stream.name(), pump.name()), pump.name(), wiring -> QueryBuilder.build(pump.query(), wiring, flows)))
+                .map(pump -> add(
+                        new Part(stream.name(), pump.name()),
+                        pump.name(),
+                        wiring -> QueryBuilder.build(pump.query(), wiring, flows)))
                 .toList();
-        flows.put(stream.name(), add(Part.of(stream.name()), stream.name(), wiring -> wiring.merge(writers, stream.schema())));
+        flows.put(
+                stream.name(),
+                add(Part.of(stream.name()), stream.name(), wiring -> wiring.merge(writers, stream.schema())));
     }
 
     /** Adds the operators of one part, whose errors are reported under {@code pumpName}. */

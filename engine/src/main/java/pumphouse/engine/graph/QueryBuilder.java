@@ -1,20 +1,18 @@
 package pumphouse.engine.graph;
-import pumphouse.engine.expression.PairCondition;
-import pumphouse.engine.expression.Projection;
-
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Step;
 import pumphouse.engine.alert.AlertOperator;
 import pumphouse.engine.analytics.AnomalyOperator;
 import pumphouse.engine.analytics.GroupRankOperator;
 import pumphouse.engine.analytics.HotspotsOperator;
+import pumphouse.engine.expression.PairCondition;
+import pumphouse.engine.expression.Projection;
 import pumphouse.engine.join.JoinLayout;
 import pumphouse.engine.join.StreamJoinOperator;
 import pumphouse.engine.join.TableJoinOperator;
@@ -67,7 +65,10 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     @Override
     public Flow scan(PlanNode.Scan node) {
         Flow stream = requireNonNull(streams.get(node.stream()), node.stream());
-        return wiring.passThrough(stream, node.schema(), new ScanOperator(node, stream, wiring.pump(), wiring.tallies(), wiring.context()));
+        return wiring.passThrough(
+                stream,
+                node.schema(),
+                new ScanOperator(node, stream, wiring.pump(), wiring.tallies(), wiring.context()));
     }
 
     @Override
@@ -79,7 +80,11 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     public Flow values(PlanNode.Values node) {
         Schema noColumns = Schema.of();
         Flow oneRow = relation(new Batch(1, List.of()), noColumns);
-        return wiring.merge(node.rows().stream().map(row -> project(oneRow, null, row, node.schema(), "")).toList(), node.schema());
+        return wiring.merge(
+                node.rows().stream()
+                        .map(row -> project(oneRow, null, row, node.schema(), ""))
+                        .toList(),
+                node.schema());
     }
 
     @Override
@@ -88,14 +93,20 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         StepContext context = wiring.context();
         return wiring.constant(node.schema(), inputs -> {
             Step step = context.step();
-            return Slice.at(context.isFirst() ? rows : rows.range(0, 0), step.logTimes()[0], 0, Bounds.constant(step.size(), Bounds.END));
+            return Slice.at(
+                    context.isFirst() ? rows : rows.range(0, 0),
+                    step.logTimes()[0],
+                    0,
+                    Bounds.constant(step.size(), Bounds.END));
         });
     }
 
     @Override
     public Flow project(PlanNode.Project node) {
         // A row can be replayed if it failed straight from a stream, which the pump reads nowhere else.
-        String origin = node.input() instanceof PlanNode.Scan scan && readings.getOrDefault(scan.stream(), 0L) == 1 ? scan.stream() : "";
+        String origin = node.input() instanceof PlanNode.Scan scan && readings.getOrDefault(scan.stream(), 0L) == 1
+                ? scan.stream()
+                : "";
         return project(inputOf(node), node.filter(), node.columns(), node.schema(), origin);
     }
 
@@ -106,7 +117,8 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
 
     @Override
     public Flow union(PlanNode.Union node) {
-        return wiring.merge(node.inputs().stream().map(input -> input.accept(this)).toList(), node.schema());
+        return wiring.merge(
+                node.inputs().stream().map(input -> input.accept(this)).toList(), node.schema());
     }
 
     @Override
@@ -123,25 +135,32 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     @Override
     public Flow stagger(PlanNode.Stagger node) {
         Grouping grouping = new Grouping(node.input().schema(), node.keys(), node.aggregates());
-        return wiring.keyed(inputOf(node), node.keys(), node.schema(), () -> KeyWindowOperator.stagger(grouping, node.range()));
+        return wiring.keyed(
+                inputOf(node), node.keys(), node.schema(), () -> KeyWindowOperator.stagger(grouping, node.range()));
     }
 
     @Override
     public Flow hop(PlanNode.Hop node) {
         Grouping grouping = new Grouping(node.input().schema(), node.keys(), node.aggregates());
-        return wiring.keyed(inputOf(node), node.keys(), node.schema(), () -> new HopOperator(grouping, node.range(), node.every()));
+        return wiring.keyed(
+                inputOf(node), node.keys(), node.schema(), () -> new HopOperator(grouping, node.range(), node.every()));
     }
 
     @Override
     public Flow session(PlanNode.Session node) {
         Grouping grouping = new Grouping(node.input().schema(), node.keys(), node.aggregates());
-        return wiring.keyed(inputOf(node), node.keys(), node.schema(), () -> KeyWindowOperator.session(grouping, node.gap()));
+        return wiring.keyed(
+                inputOf(node), node.keys(), node.schema(), () -> KeyWindowOperator.session(grouping, node.gap()));
     }
 
     @Override
     public Flow over(PlanNode.Over node) {
         Schema input = node.input().schema();
-        return wiring.keyed(inputOf(node), node.keys(), node.schema(), () -> new OverOperator(input, node.keys(), node.functions()));
+        return wiring.keyed(
+                inputOf(node),
+                node.keys(),
+                node.schema(),
+                () -> new OverOperator(input, node.keys(), node.functions()));
     }
 
     @Override
@@ -157,7 +176,8 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     public Flow groupSort(PlanNode.GroupSort node) {
         RowSorter sorter = new RowSorter(node.schema(), node.keys(), node.limit());
         Tumbling window = node.window();
-        Operator sort = window == null ? new RunSortOperator(sorter) : new GroupSortOperator(cutter(window, node), sorter);
+        Operator sort =
+                window == null ? new RunSortOperator(sorter) : new GroupSortOperator(cutter(window, node), sorter);
         return wiring.unkeyed(inputOf(node), node.schema(), sort);
     }
 
@@ -166,7 +186,10 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         Flow sorted = retime(inputOf(node), node.column(), node.within());
         return node.furtherKeys().isEmpty()
                 ? sorted
-                : wiring.unkeyed(sorted, node.schema(), new RunSortOperator(new RowSorter(node.schema(), node.furtherKeys(), Long.MAX_VALUE)));
+                : wiring.unkeyed(
+                        sorted,
+                        node.schema(),
+                        new RunSortOperator(new RowSorter(node.schema(), node.furtherKeys(), Long.MAX_VALUE)));
     }
 
     @Override
@@ -174,7 +197,9 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         Flow input = node.input().accept(this);
         PairCondition residual = residual(node.condition(), input.schema());
         return wiring.passThrough(
-                input, node.schema(), new TableJoinOperator(node, evaluate(node.table()), residual, wiring.rejecting(input)));
+                input,
+                node.schema(),
+                new TableJoinOperator(node, evaluate(node.table()), residual, wiring.rejecting(input)));
     }
 
     @Override
@@ -186,7 +211,8 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
                 wiring.interleave(List.of(left, right), layout.schema()),
                 layout.isKeyed() ? layout.keyColumns() : List.of(),
                 node.schema(),
-                () -> new StreamJoinOperator(layout, residual(node.condition(), node.left().input().schema())));
+                () -> new StreamJoinOperator(
+                        layout, residual(node.condition(), node.left().input().schema())));
     }
 
     @Override
@@ -198,7 +224,8 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         } else if (node.function() instanceof TableFunction.Hotspots hotspots) {
             operator = new HotspotsOperator(hotspots, input);
         } else {
-            operator = new GroupRankOperator((TableFunction.GroupRank) node.function(), input, node.schema(), wiring.context()::logClock);
+            operator = new GroupRankOperator(
+                    (TableFunction.GroupRank) node.function(), input, node.schema(), wiring.context()::logClock);
         }
         return wiring.unkeyed(inputOf(node), node.schema(), operator);
     }
@@ -212,9 +239,15 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         return node.input().accept(this);
     }
 
-    private Flow project(Flow input, @Nullable Expression filter, List<Expression> columns, Schema schema, String origin) {
+    private Flow project(
+            Flow input, @Nullable Expression filter, List<Expression> columns, Schema schema, String origin) {
         Projection projection = Projection.compile(filter, columns, startTime);
-        return wiring.passThrough(input, schema, new ProjectOperator(projection, wiring.errors().rejections(wiring.reporter(origin), input.schema(), input.onArrival())));
+        return wiring.passThrough(
+                input,
+                schema,
+                new ProjectOperator(
+                        projection,
+                        wiring.errors().rejections(wiring.reporter(origin), input.schema(), input.onArrival())));
     }
 
     private Flow retime(Flow input, int column, long within) {
@@ -224,7 +257,8 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
 
     private Flow joinSide(JoinSide side, List<Integer> keys, JoinLayout layout, boolean right) {
         Flow ordered = wiring.inTimeOrder(side.input().accept(this), keys);
-        return wiring.passThrough(ordered, layout.schema(), inputs -> layout.widen(inputs.get(0), right)).laggingBy(side.following());
+        return wiring.passThrough(ordered, layout.schema(), inputs -> layout.widen(inputs.get(0), right))
+                .laggingBy(side.following());
     }
 
     private @Nullable PairCondition residual(JoinCondition condition, Schema left) {

@@ -11,7 +11,8 @@ import pumphouse.rows.Column;
 import pumphouse.sql.plan.PlanNode;
 
 /** Where a pump reads a stream: picks the columns that it asked for, counts the rows, and adds any that are replayed. */
-record ScanOperator(PlanNode.Scan scan, Flow stream, String pump, Tallies tallies, StepContext context) implements Operator {
+record ScanOperator(PlanNode.Scan scan, Flow stream, String pump, Tallies tallies, StepContext context)
+        implements Operator {
     @Override
     public Slice process(List<Slice> inputs) {
         Slice input = inputs.get(0);

@@ -1,6 +1,4 @@
 package pumphouse.engine.graph;
-import pumphouse.engine.expression.Projection;
-
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.engine.EventTimes;
 import pumphouse.engine.Setup;
 import pumphouse.engine.Step;
+import pumphouse.engine.expression.Projection;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.operator.Operator;
 import pumphouse.engine.operator.ProjectOperator;
@@ -62,7 +61,8 @@ final class SourceOperator implements Operator {
         eventTimes = eventTime == null
                 ? null
                 : new ProjectOperator(
-                        Projection.compile(null, EventTimes.columnsThenTime(source, eventTime), setup.startTime()), withoutTime);
+                        Projection.compile(null, EventTimes.columnsThenTime(source, eventTime), setup.startTime()),
+                        withoutTime);
         clock = eventTime == null || setup.sortedSources().contains(source.name())
                 ? null
                 : new EventClock(eventTime, setup.shardCounts().getOrDefault(source.name(), 1));
@@ -76,7 +76,8 @@ final class SourceOperator implements Operator {
     @Override
     public Slice process(List<Slice> inputs) {
         Step.Arrivals arrivals = context.arrivalsOf(source.name());
-        Slice slice = columns.process(List.of(arrivals == null ? Slice.empty(source.layout().schema(), context.logBounds()) : admit(arrivals)));
+        Slice slice = columns.process(List.of(
+                arrivals == null ? Slice.empty(source.layout().schema(), context.logBounds()) : admit(arrivals)));
         if (eventTimes != null) {
             slice = inEventTime(eventTimes.process(List.of(slice)));
         }
@@ -93,7 +94,9 @@ final class SourceOperator implements Operator {
         }
         Batch rows = arrivals.records().rows();
         reporter.tallies().rowsIn += rows.size() + bad.size();
-        long[] times = rows.size() == context.step().size() ? context.step().logTimes() : logTimesAt(arrivals.positions(), rows.size());
+        long[] times = rows.size() == context.step().size()
+                ? context.step().logTimes()
+                : logTimesAt(arrivals.positions(), rows.size());
         return new Slice(rows, times, arrivals.positions(), context.logBounds());
     }
 
@@ -101,7 +104,8 @@ final class SourceOperator implements Operator {
     private Slice inEventTime(Slice timed) {
         int width = source.schema().size();
         WordColumn times = timed.rows().words(width);
-        Slice arrived = timed.withRows(new Batch(timed.size(), timed.rows().columns().subList(0, width)));
+        Slice arrived =
+                timed.withRows(new Batch(timed.size(), timed.rows().columns().subList(0, width)));
         int[] kept = new int[timed.size()];
         int count = 0;
         for (int row = 0; row < timed.size(); row++) {
@@ -127,7 +131,8 @@ final class SourceOperator implements Operator {
         for (int position = 0, row = 0; position < after.length; position++) {
             if (row < slice.size() && slice.causes()[row] == position) {
                 int shard = shards == null ? 0 : shards[records[row]];
-                bound = eventClock.observe(shard, slice.times()[row++], step.logTimes()[position], context.uptimeAt(position));
+                bound = eventClock.observe(
+                        shard, slice.times()[row++], step.logTimes()[position], context.uptimeAt(position));
             }
             after[position] = bound;
         }
@@ -140,7 +145,8 @@ final class SourceOperator implements Operator {
         if (envelope == null) {
             metadata.addAll(Collections.nCopies(PlanNode.Metadata.values().length - 1, new ObjectColumn(slice.size())));
         } else {
-            metadata.addAll(envelope.gather(recordsOf(slice, arrivals), slice.size()).columns());
+            metadata.addAll(
+                    envelope.gather(recordsOf(slice, arrivals), slice.size()).columns());
         }
         return metadata;
     }

@@ -2,6 +2,7 @@ package pumphouse.engine.graph;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import pumphouse.engine.Replay;
 import pumphouse.engine.Step;
 import pumphouse.engine.operator.Bounds;
 
@@ -45,9 +46,10 @@ public final class StepContext {
         return phase;
     }
 
-    @Nullable Replay replay() {
- return replay;
- }
+    @Nullable
+    Replay replay() {
+        return replay;
+    }
 
     boolean isFirst() {
         return first;

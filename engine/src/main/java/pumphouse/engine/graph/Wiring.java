@@ -51,15 +51,20 @@ record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors
     /** Adds an operator that needs its rows in time order. With no {@code keys} it has one partition. */
     Flow keyed(Flow input, List<Integer> keys, Schema schema, Supplier<KeyedOperator> partition) {
         Flow ordered = inTimeOrder(input, keys);
-        List<KeyedOperator> partitions = Stream.generate(partition).limit(keys.isEmpty() ? 1 : setup.partitions()).toList();
-        KeyedStage stage = new KeyedStage(input.schema(), keys, schema, partitions, errors.rejections(reporter(""), schema, false));
+        List<KeyedOperator> partitions = Stream.generate(partition)
+                .limit(keys.isEmpty() ? 1 : setup.partitions())
+                .toList();
+        KeyedStage stage = new KeyedStage(
+                input.schema(), keys, schema, partitions, errors.rejections(reporter(""), schema, false));
         return ordered.heldBy(circuit.add(stage, ordered), schema);
     }
 
     Flow inTimeOrder(Flow input, List<Integer> keys) {
         return input.ordered()
                 ? input
-                : input.heldBy(circuit.add(new ReorderOperator(input.schema(), keys, rejecting(input)), input), input.schema());
+                : input.heldBy(
+                        circuit.add(new ReorderOperator(input.schema(), keys, rejecting(input)), input),
+                        input.schema());
     }
 
     /**
@@ -68,7 +73,9 @@ record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors
      */
     Flow merge(List<Flow> flows, Schema schema) {
         if (flows.isEmpty()) {
-            return constant(schema, inputs -> Slice.empty(schema, Bounds.constant(context.step().size(), Bounds.END)));
+            return constant(
+                    schema,
+                    inputs -> Slice.empty(schema, Bounds.constant(context.step().size(), Bounds.END)));
         }
         if (flows.size() == 1) {
             return flows.get(0).passedTo(flows.get(0).node(), schema);
@@ -76,7 +83,8 @@ record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors
         if (flows.stream().noneMatch(Flow::ordered)) {
             return interleave(flows, schema);
         }
-        List<Flow> ordered = flows.stream().map(flow -> inTimeOrder(flow, List.of())).toList();
+        List<Flow> ordered =
+                flows.stream().map(flow -> inTimeOrder(flow, List.of())).toList();
         return inTimeOrder(interleave(ordered, schema), List.of());
     }
 

@@ -1,11 +1,10 @@
 package pumphouse.engine.join;
-import pumphouse.engine.expression.PairCondition;
-
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import pumphouse.engine.expression.PairCondition;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;

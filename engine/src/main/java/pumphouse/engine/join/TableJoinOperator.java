@@ -1,11 +1,10 @@
 package pumphouse.engine.join;
-import pumphouse.engine.expression.PairCondition;
-
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import pumphouse.engine.expression.PairCondition;
 import pumphouse.engine.operator.Operator;
 import pumphouse.engine.operator.Rejections;
 import pumphouse.engine.operator.Slice;
@@ -32,7 +31,8 @@ public final class TableJoinOperator implements Operator {
 
     private final int[] nextRows;
 
-    public TableJoinOperator(PlanNode.TableJoin node, Batch table, @Nullable PairCondition residual, Rejections rejections) {
+    public TableJoinOperator(
+            PlanNode.TableJoin node, Batch table, @Nullable PairCondition residual, Rejections rejections) {
         this.kind = node.kind();
         this.keyColumns = node.condition().leftKeys();
         this.residual = residual;

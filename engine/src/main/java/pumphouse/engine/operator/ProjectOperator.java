@@ -1,8 +1,7 @@
 package pumphouse.engine.operator;
-import pumphouse.engine.expression.Projection;
-
 
 import java.util.List;
+import pumphouse.engine.expression.Projection;
 
 /** Filters rows and computes columns, in one compiled loop. Bounds pass, so time moves even when no row does. */
 public final class ProjectOperator implements Operator {

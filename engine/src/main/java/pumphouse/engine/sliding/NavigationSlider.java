@@ -52,7 +52,9 @@ final class NavigationSlider implements Slider {
     public Column slide(Slice slice, int[] slots, int[] frameSizes, KeyedOutput output) {
         Column values = slice.rows().column(function.argument());
         WordColumn offsets = slice.rows().words(function.offset());
-        Column fallbacks = function.fallback() < 0 ? Column.ofNulls(type, slots.length) : slice.rows().column(function.fallback());
+        Column fallbacks = function.fallback() < 0
+                ? Column.ofNulls(type, slots.length)
+                : slice.rows().column(function.fallback());
         Column results = Column.ofNulls(type, slots.length);
         boolean lag = function.direction() == SlidingFunction.Direction.LAG;
         for (int row = 0; row < slots.length; row++) {

@@ -25,7 +25,8 @@ public final class RowStore implements MovableState {
     }
 
     public static RowStore of(SqlType... types) {
-        return new RowStore(new Schema(Stream.of(types).map(type -> new Field("", type)).toList()));
+        return new RowStore(
+                new Schema(Stream.of(types).map(type -> new Field("", type)).toList()));
     }
 
     /** The column as it is now: {@link #ensureCapacity} may replace it. */
@@ -71,7 +72,9 @@ public final class RowStore implements MovableState {
 
     /** A copy of every slot. */
     public Batch copy() {
-        return new Batch(capacity, Stream.of(columns).map(column -> column.resized(capacity)).toList());
+        return new Batch(
+                capacity,
+                Stream.of(columns).map(column -> column.resized(capacity)).toList());
     }
 
     @Override

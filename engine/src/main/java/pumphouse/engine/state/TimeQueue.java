@@ -45,7 +45,8 @@ public final class TimeQueue {
 
     /** Whether this queue's first entry comes before that of {@code other}. Neither may be empty. */
     public boolean precedes(TimeQueue other) {
-        return firstTime() < other.firstTime() || (firstTime() == other.firstTime() && firstOrder() < other.firstOrder());
+        return firstTime() < other.firstTime()
+                || (firstTime() == other.firstTime() && firstOrder() < other.firstOrder());
     }
 
     /** The greatest time of any entry, or {@link Long#MIN_VALUE} if there is none. */

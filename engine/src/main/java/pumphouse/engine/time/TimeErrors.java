@@ -1,6 +1,6 @@
 package pumphouse.engine.time;
-import pumphouse.formats.ValueText;
 
+import pumphouse.formats.ValueText;
 import pumphouse.rows.RowException;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.WordColumn;

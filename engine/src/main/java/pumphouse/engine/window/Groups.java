@@ -14,7 +14,6 @@ import pumphouse.engine.state.StateInput;
 import pumphouse.engine.state.Words;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
-import pumphouse.rows.RowException;
 
 /** The open groups of a window: a key and its aggregates in each slot. */
 final class Groups {
@@ -78,7 +77,14 @@ final class Groups {
     void accumulate(Rows rows, int from, int to) {
         reserve(keys.slotLimit());
         for (int index = 0; index < accumulators.size(); index++) {
-            accumulators.get(index).addAll(rows.slots(), rows.arguments().get(index), rows.input().slice().times(), from, to);
+            accumulators
+                    .get(index)
+                    .addAll(
+                            rows.slots(),
+                            rows.arguments().get(index),
+                            rows.input().slice().times(),
+                            from,
+                            to);
         }
     }
 
@@ -145,7 +151,8 @@ final class Groups {
         SlotWriter content = SlotWriter.all(List.of(prefix, frozenKeys.keys(), state.freeze()));
         return sink -> {
             for (int slot : frozenKeys.slots()) {
-                sink.entry(frozenKeys.keyGroup(slot), frozenOrdinals.get(slot, 0), output -> content.write(slot, output));
+                sink.entry(
+                        frozenKeys.keyGroup(slot), frozenOrdinals.get(slot, 0), output -> content.write(slot, output));
             }
         };
     }

@@ -108,7 +108,7 @@ public final class HopOperator implements KeyedOperator {
 
     @Override
     public Frozen freeze() {
-                List<Frozen> frozenPanes = panes.stream()
+        List<Frozen> frozenPanes = panes.stream()
                 .map(pane -> pane.groups().freeze((slot, output) -> output.writeLong(pane.start())))
                 .toList();
         return Frozen.ofShared(closedThrough).and(sink -> frozenPanes.forEach(pane -> pane.write(sink)));

@@ -36,7 +36,9 @@ public final class RowBuffer {
 
     /** Needs no copy, because rows that have been added never change. */
     public Frozen freeze() {
-        Batch frozen = new Batch(rows.size(), IntStream.range(0, schema.size()).mapToObj(rows::column).toList());
+        Batch frozen = new Batch(
+                rows.size(),
+                IntStream.range(0, schema.size()).mapToObj(rows::column).toList());
         SlotWriter writer = RowStore.writerOf(frozen);
         return sink -> IntStream.range(0, frozen.size())
                 .forEach(row -> sink.entry(0, row, output -> writer.write(row, output)));

@@ -1,8 +1,7 @@
 package pumphouse.engine.window;
-import pumphouse.engine.expression.Projection;
-
 
 import java.util.List;
+import pumphouse.engine.expression.Projection;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.rows.Batch;
 import pumphouse.rows.ValueOrder;

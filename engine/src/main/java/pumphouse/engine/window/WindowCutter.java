@@ -80,7 +80,9 @@ public final class WindowCutter {
 
     private boolean changesDataKey(Batch dataKeys, int row) {
         for (int index = 0; index < dataKeySchema.size(); index++) {
-            if (ValueOrder.compare(dataKeySchema.type(index), openDataKeys.column(index), 0, dataKeys.column(index), row) != 0) {
+            if (ValueOrder.compare(
+                            dataKeySchema.type(index), openDataKeys.column(index), 0, dataKeys.column(index), row)
+                    != 0) {
                 return true;
             }
         }
@@ -96,7 +98,7 @@ public final class WindowCutter {
             return Frozen.NOTHING;
         }
         SlotWriter frozenDataKeys = openDataKeys.freeze();
- return Frozen.ofShared(changeAt, latest).and(sink -> frozenDataKeys.write(0, sink.shared()));
+        return Frozen.ofShared(changeAt, latest).and(sink -> frozenDataKeys.write(0, sink.shared()));
     }
 
     /** Partitions that had a window open all had the same one. */

@@ -1,6 +1,8 @@
 package pumphouse.sql.plan;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Schema;
 import pumphouse.sql.expression.Expression;
