@@ -1,0 +1,2 @@
+/** An application as it lies on disk, before it is compiled. Start with {@link pumphouse.runtime.application.Application}. */
+package pumphouse.runtime.application;

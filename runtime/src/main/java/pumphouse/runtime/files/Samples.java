@@ -1,0 +1,156 @@
+package pumphouse.runtime.files;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import pumphouse.runtime.application.Application;
+import pumphouse.sql.Environment;
+import pumphouse.sql.SqlCompiler;
+import pumphouse.sql.plan.Options;
+import pumphouse.sql.plan.Plan;
+import pumphouse.sql.plan.RecordField;
+import pumphouse.sql.plan.RecordLayout;
+import pumphouse.sql.text.Diagnostic;
+import pumphouse.sql.text.ErrorCode;
+import pumphouse.sql.text.Located;
+import pumphouse.sql.text.SqlException;
+
+/**
+ * Answers the compiler's questions from the user's files.
+ *
+ * <p>An input with no name goes to the first source that needs a sample, unless another source came before it. A
+ * reference file with no name goes to the first table that needs one, but never to what may be the application's source.
+ */
+final class Samples implements Environment {
+    private static final Pattern KDA_INPUT = Pattern.compile(".*_\\d{3}");
+
+    private final Application application;
+    private final Offers inputs;
+    private final Offers references;
+    private final Map<String, Located> sourceOptions;
+    private final Set<String> sourcesSeen = new HashSet<>();
+    private final List<String> guessed = new ArrayList<>();
+    private final Map<String, Sample> taken = new HashMap<>();
+    private @Nullable String refused;
+
+    Samples(Application application, Offers inputs, Offers references, Map<String, Located> sourceOptions) {
+        this.application = application;
+        this.inputs = inputs;
+        this.references = references;
+        this.sourceOptions = sourceOptions;
+    }
+
+    /** Compiles the application. A name that was given an unnamed file may be a slip, and is then reported as one. */
+    Plan compile() {
+        try {
+            return SqlCompiler.compile(application.texts(), this);
+        } catch (SqlException failure) {
+            throw slipAmongGuesses().orElse(failure);
+        }
+    }
+
+    private Optional<SqlException> slipAmongGuesses() {
+        for (String name : List.copyOf(guessed)) {
+            refused = name;
+            try {
+                SqlCompiler.compile(application.texts(), this);
+            } catch (SqlException failure) {
+                Diagnostic found = failure.diagnostic();
+                if (found.code() == ErrorCode.UNKNOWN_STREAM && found.hint().startsWith("Did you mean")) {
+                    return Optional.of(failure);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public Options sourceOptions(String name, Options declared) {
+        sourcesSeen.add(name);
+        Options options = declared;
+        for (Map.Entry<String, Located> stated : sourceOptions.entrySet()) {
+            options = options.with(stated.getKey(), stated.getValue());
+        }
+        return options;
+    }
+
+    @Override
+    public Optional<List<RecordField>> discoverSource(String name, Options options) {
+        if (inputs.hasUnclaimed() && Set.of(name).containsAll(sourcesSeen)) {
+            inputs.claim(name);
+            guessed.add(name);
+        }
+        if (name.equals(refused)) {
+            return Optional.empty();
+        }
+        return inputs.first(name).map(found -> sample(name, found, options, inputs));
+    }
+
+    @Override
+    public Optional<List<RecordField>> discoverReference(String name, Options options) {
+        boolean mayBeSource = KDA_INPUT.matcher(name).matches()
+                || inputs.first(name).isPresent()
+                || (inputs.hasUnclaimed() && sourcesSeen.isEmpty());
+        boolean declared = !options.values().isEmpty();
+        if (references.hasUnclaimed() && references.first(name).isEmpty() && (declared || !mayBeSource)) {
+            references.claim(name);
+            guessed.add(name);
+        }
+        if (name.equals(refused)) {
+            return Optional.empty();
+        }
+        return references
+                .first(name)
+                .or(() -> declaredFile(options))
+                .map(found -> sample(name, found, options, references));
+    }
+
+    /** The file that a reference table's own options name. */
+    Optional<Input> declaredFile(Options options) {
+        return options.find("path").map(path -> {
+            Path file = application.resolve(path);
+            if (!Files.isRegularFile(file)) {
+                throw new SqlException(
+                        ErrorCode.INVALID_OPTION,
+                        path.span(),
+                        "There is no file " + application.folder().resolve(path.value()),
+                        "A path is relative to the application. To use another file, give --reference FILE.");
+            }
+            return Input.of(file);
+        });
+    }
+
+    /** {@code layout}, with the format options that discovery found, so that it is read as it was sampled. */
+    RecordLayout complete(String name, RecordLayout layout) {
+        Sample sample = taken.get(name);
+        if (sample == null) {
+            return layout;
+        }
+        Map<String, Located> options = new LinkedHashMap<>(sample.options().values());
+        options.putAll(layout.options().values());
+        return new RecordLayout(
+                layout.fields(), new Options(options, layout.options().owner()));
+    }
+
+    private List<RecordField> sample(String name, Input input, Options options, Offers offers) {
+        try {
+            Sample sample = Sample.of(input, options);
+            offers.replace(input, sample.input());
+            taken.put(name, sample);
+            return sample.fields();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package pumphouse.runtime.sort;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Column;
+import pumphouse.rows.Field;
+import pumphouse.rows.GeoPoint;
+import pumphouse.rows.ObjectColumn;
+import pumphouse.rows.Schema;
+import pumphouse.rows.TypeKind;
+import pumphouse.rows.WordColumn;
+
+/** Batches as bytes, column by column, for a {@link SpillFile}. */
+final class BatchCodec {
+    private static final int ABSENT = -1;
+    private static final int OBJECT_OVERHEAD = 48;
+
+    private final Schema schema;
+
+    BatchCodec(Schema schema) {
+        this.schema = schema;
+    }
+
+    /** About how many bytes of heap the rows take; never less than they take when encoded. */
+    static long weight(Batch rows) {
+        long bytes = 0;
+        for (Column column : rows.columns()) {
+            bytes += (Long.BYTES + 1L) * rows.size();
+            if (column instanceof ObjectColumn objects) {
+                for (int row = 0; row < rows.size(); row++) {
+                    bytes += weight(objects.values()[row]);
+                }
+            }
+        }
+        return bytes;
+    }
+
+    private static long weight(@Nullable Object value) {
+        if (value instanceof String text) {
+            return OBJECT_OVERHEAD + 3L * text.length();
+        }
+        if (value instanceof byte[] bytes) {
+            return OBJECT_OVERHEAD + (long) bytes.length;
+        }
+        return value == null ? 0 : OBJECT_OVERHEAD;
+    }
+
+    ByteBuffer encode(Batch rows) {
+        int size = rows.size();
+        ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(Integer.BYTES + weight(rows)))
+                .order(ByteOrder.nativeOrder());
+        out.putInt(size);
+        for (Column column : rows.columns()) {
+            if (column instanceof WordColumn words) {
+                out.asLongBuffer().put(words.values(), 0, size);
+                byte[] bytes = out.array();
+                int flags = out.position() + size * Long.BYTES;
+                for (int row = 0; row < size; row++) {
+                    bytes[flags + row] = (byte) (words.nulls()[row] ? 1 : 0);
+                }
+                out.position(flags + size);
+            } else {
+                for (int row = 0; row < size; row++) {
+                    putObject(column.get(row), out);
+                }
+            }
+        }
+        return out.flip();
+    }
+
+    private static void putObject(@Nullable Object value, ByteBuffer out) {
+        if (value == null) {
+            out.putInt(ABSENT);
+        } else if (value instanceof GeoPoint point) {
+            out.putInt(2 * Double.BYTES).putDouble(point.latitude()).putDouble(point.longitude());
+        } else {
+            byte[] bytes = value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) value;
+            out.putInt(bytes.length).put(bytes);
+        }
+    }
+
+    Batch decode(ByteBuffer in) {
+        int size = in.order(ByteOrder.nativeOrder()).getInt();
+        List<Column> columns = new ArrayList<>();
+        for (Field field : schema.fields()) {
+            Column column = Column.of(field.type(), size);
+            if (column instanceof WordColumn words) {
+                in.asLongBuffer().get(words.values());
+                byte[] bytes = in.array();
+                int flags = in.position() + size * Long.BYTES;
+                for (int row = 0; row < size; row++) {
+                    words.nulls()[row] = bytes[flags + row] != 0;
+                }
+                in.position(flags + size);
+            } else {
+                for (int row = 0; row < size; row++) {
+                    column.set(row, getObject(field.type().kind(), in));
+                }
+            }
+            columns.add(column);
+        }
+        return new Batch(size, columns);
+    }
+
+    private static @Nullable Object getObject(TypeKind kind, ByteBuffer in) {
+        int length = in.getInt();
+        if (length == ABSENT) {
+            return null;
+        }
+        if (kind == TypeKind.GEO_POINT) {
+            return new GeoPoint(in.getDouble(), in.getDouble());
+        }
+        int start = in.position();
+        in.position(start + length);
+        return kind.isText()
+                ? new String(in.array(), start, length, StandardCharsets.UTF_8)
+                : Arrays.copyOfRange(in.array(), start, start + length);
+    }
+}
