@@ -1,0 +1,78 @@
+package pumphouse.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Stack;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import pumphouse.runtime.application.UsageException;
+import pumphouse.runtime.files.Input;
+
+/**
+ * A file on the command line, written {@code FILE} or {@code NAME=FILE}.
+ *
+ * @param file a path, or {@code -} for standard input
+ */
+record FileArgument(@Nullable String name, String file) {
+    private static final String STANDARD_INPUT = "-";
+
+    /** A path that exists is never split, whatever it holds. */
+    static FileArgument parse(String text, @Nullable String defaultName) {
+        int equals = text.indexOf('=');
+        return equals <= 0 || Files.exists(Path.of(text))
+                ? new FileArgument(defaultName, text)
+                : new FileArgument(text.substring(0, equals), text.substring(equals + 1));
+    }
+
+    boolean isStandardInput() {
+        return file.equals(STANDARD_INPUT);
+    }
+
+    Path path() {
+        return isStandardInput() ? Terminal.STANDARD_INPUT : Path.of(file);
+    }
+
+    Input toInput(Terminal terminal) {
+        if (isStandardInput()) {
+            return terminal.in();
+        }
+        if (!Files.exists(path())) {
+            throw new UsageException("There is no file " + file + ".");
+        }
+        if (Files.isDirectory(path())) {
+            throw new UsageException("%s is a folder. Name its files, as in %s.".formatted(file, path().resolve("*")));
+        }
+        return Input.of(path());
+    }
+
+    /** Takes all the files that follow an option, so that {@code --input trips=a.csv b.csv} gives both to one source. */
+    static final class Several implements CommandLine.IParameterConsumer {
+        @Override
+        public void consumeParameters(
+                Stack<String> words, CommandLine.Model.ArgSpec option, CommandLine.Model.CommandSpec command) {
+            if (words.isEmpty() || isOption(words.peek())) {
+                throw new CommandLine.ParameterException(
+                        command.commandLine(),
+                        "Expected a file after " + ((CommandLine.Model.OptionSpec) option).longestName() + ".");
+            }
+            List<FileArgument> files = option.getValue();
+            String name = null;
+            do {
+                FileArgument file = parse(words.pop(), name);
+                files.add(file);
+                name = file.name();
+            } while (!words.isEmpty() && !isOption(words.peek()) && !mustBeApplication(words, command));
+        }
+
+        private static boolean isOption(String word) {
+            return word.startsWith("-") && !word.equals(STANDARD_INPUT);
+        }
+
+        /** The application may also come last, after the files. */
+        private static boolean mustBeApplication(List<String> words, CommandLine.Model.CommandSpec command) {
+            return words.size() == 1
+                    && command.positionalParameters().get(0).stringValues().isEmpty();
+        }
+    }
+}

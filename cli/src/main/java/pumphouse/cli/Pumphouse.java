@@ -1,0 +1,81 @@
+package pumphouse.cli;
+
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The top command, which only holds the others. */
+@Command(
+        name = "pumphouse",
+        description = "Real-time analytics in one program: continuous SQL over streams of records.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            RunCommand.class,
+            CheckCommand.class,
+            TestCommand.class,
+            DiscoverCommand.class,
+            ImportCommand.class
+        },
+        footer = """
+
+                Examples:
+                  pumphouse discover trips.csv
+                  pumphouse run app.sql --input trips.csv
+                  pumphouse check template.yaml
+                  pumphouse test examples
+
+                'pumphouse COMMAND --help' describes a command.""")
+final class Pumphouse {
+    private static final int HELP_WIDTH = 100;
+
+    private final Terminal terminal;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Pumphouse(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    /** Runs one command line and returns its exit status. Throws nothing. */
+    static int execute(Terminal terminal, String... arguments) {
+        Failures failures = new Failures(terminal);
+        try {
+            return new CommandLine(new Pumphouse(terminal))
+                    .setOut(new PrintWriter(new OutputStreamWriter(terminal.out(), StandardCharsets.UTF_8), true))
+                    .setColorScheme(CommandLine.Help.defaultColorScheme(
+                            terminal.outIsScreen() ? CommandLine.Help.Ansi.AUTO : CommandLine.Help.Ansi.OFF))
+                    .setUsageHelpWidth(HELP_WIDTH)
+                    .setUsageHelpLongOptionsMaxWidth(HELP_WIDTH / 3)
+                    .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setParameterExceptionHandler((failure, given) -> failures.reportUsage(failure))
+                    .setExecutionExceptionHandler((failure, command, parsed) -> failures.report(failure))
+                    .execute(withHelpAsOption(arguments));
+        } catch (RuntimeException | VirtualMachineError | LinkageError failure) {
+            return failures.report(failure);
+        }
+    }
+
+    /** No arguments, or {@code help [COMMAND]}, asks for {@code --help}. */
+    private static String[] withHelpAsOption(String[] arguments) {
+        if (arguments.length > 0 && !arguments[0].equals("help")) {
+            return arguments;
+        }
+        return Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--help"))
+                .toArray(String[]::new);
+    }
+}
