@@ -1,0 +1,75 @@
+package pumphouse.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import pumphouse.benchmarks.job.Job;
+import pumphouse.benchmarks.job.Outcome;
+
+/** Measures events a second in the steady state, with each contender alone on its cores. */
+record Throughput(Settings settings) {
+    private static final int WARM_UP_LAPS = 2;
+
+    /** Where there are several jobs, the last line gives the lowest of their ratios. */
+    void report(String workload, List<Job> jobs) throws IOException, InterruptedException {
+        if (Processes.pinnedTo(1).isEmpty()) {
+            System.out.println("There is no taskset here, so no contender is kept to its cores. That favours Flink.");
+        }
+        double lowest = Double.POSITIVE_INFINITY;
+        for (Job job : jobs) {
+            Map<Contender, Measurement> results = measure(job);
+            System.out.print(Measurement.table(job.title(), results.values()));
+            if (settings.only == null) {
+                lowest = Math.min(lowest, compare(results));
+            }
+        }
+        if (settings.only == null) {
+            String scope = jobs.size() > 1 ? ", at its lowest" : "";
+            System.out.printf(
+                    Locale.ROOT,
+                    "%n%s: equal answers; Pumphouse's speed over Flink SQL's%s: %.2f%n",
+                    workload,
+                    scope,
+                    lowest);
+        }
+    }
+
+    private Map<Contender, Measurement> measure(Job job) throws IOException, InterruptedException {
+        Map<Contender, Measurement> results = new EnumMap<>(Contender.class);
+        for (Contender contender : settings.choose(Contender.of(job))) {
+            System.err.println(job.title() + ": running " + contender.title());
+            Trial trial = new Trial(contender, job, WARM_UP_LAPS + settings.rounds, job.lapEvents(settings.size));
+            List<String> options = Stream.concat(Trial.STEADY_JVM.stream(), settings.javaOptions.stream())
+                    .toList();
+            Outcome outcome = trial.run(Processes.pinnedTo(contender.cores()), options);
+            List<Long> rounds = outcome.lapNanos().subList(WARM_UP_LAPS, trial.laps());
+            results.put(contender, new Measurement(contender.title(), trial.lapEvents(), rounds, outcome.answer()));
+        }
+        return results;
+    }
+
+    /** Prints the lesser ratios, and returns the one to Flink. */
+    private static double compare(Map<Contender, Measurement> results) {
+        Measurement ours = requireNonNull(results.get(Contender.PUMPHOUSE));
+        results.values().forEach(each -> each.checkAgainst(ours.title(), ours.answer()));
+        Measurement twoThreads = results.get(Contender.TWO_THREADS);
+        if (twoThreads != null) {
+            System.out.printf(Locale.ROOT, "Two threads are %.2f times as fast as one.%n", twoThreads.speedOver(ours));
+        }
+        Measurement loop = results.get(Contender.LOOP);
+        double ratio = ours.speedOver(requireNonNull(results.get(Contender.FLINK)));
+        if (loop != null) {
+            System.out.printf(
+                    Locale.ROOT,
+                    "Pumphouse has %.0f%% of the loop's speed, and %.2f times Flink SQL's.%n",
+                    100 * ours.speedOver(loop),
+                    ratio);
+        }
+        return ratio;
+    }
+}
