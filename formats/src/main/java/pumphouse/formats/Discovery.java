@@ -2,6 +2,7 @@ package pumphouse.formats;
 
 import java.io.InputStream;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -30,6 +31,13 @@ import pumphouse.sql.text.Located;
 public record Discovery(List<RecordField> fields, Options options) {
     private static final int LONGEST_KDA_NAME = 100;
     private static final Pattern NOT_IN_KDA_NAME = Pattern.compile("[^A-Za-z0-9_]");
+
+    /** Words that KDA reserved and Pumphouse does not, as far as they are likely names of fields. */
+    private static final Set<String> RESERVED_BY_KDA = Set.of("""
+avg begin call close column condition count current date day default element end external filter function \
+group hour identity interval language local match max member method min minute module month \
+new old open order parameter partition position power precision range rank ref release result return row \
+rows scope search second start stream sum system table time timestamp user value values window year""".split(" "));
 
     public Discovery {
         fields = List.copyOf(fields);
@@ -68,7 +76,8 @@ public record Discovery(List<RecordField> fields, Options options) {
                 && !name.isEmpty()
                 && name.length() <= LONGEST_KDA_NAME
                 && !Character.isDigit(name.charAt(0))
-                && !Names.isReserved(name);
+                && !Names.isReserved(name)
+                && !RESERVED_BY_KDA.contains(name.toLowerCase(Locale.ROOT));
         return plain ? name : "COL_" + kept.substring(0, Math.min(kept.length(), LONGEST_KDA_NAME));
     }
 

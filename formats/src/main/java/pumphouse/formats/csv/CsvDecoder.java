@@ -88,7 +88,8 @@ public final class CsvDecoder implements BlockDecoder {
         int to = splitter.rowEnd();
         RowException problem = splitter.problem();
         int filled = splitter.filledCount();
-        if (problem == null && (from == to || (filled == 0 && !table.dialect.exact()) || repeatsHeader(bytes))) {
+        if (problem == null
+                && (isBlank(bytes, from, to) || (filled == 0 && !table.dialect.exact()) || repeatsHeader(bytes))) {
             return true;
         }
         if (problem == null && (splitter.count() < leastCells || filled > mostCells)) {

@@ -32,6 +32,13 @@ public final class CsvSurvey {
             return index < cells.size() ? cells.get(index).strip() : "";
         }
 
+        /** Whether it holds a number or a date, as a header does not. */
+        boolean hasQuantity() {
+            return cells.stream()
+                    .map(String::strip)
+                    .anyMatch(text -> NumberSpelling.isNumber(text) || TimeSpelling.mayBeDate(text));
+        }
+
         long filledCount() {
             return cells.stream().filter(cell -> !cell.isBlank()).count();
         }
@@ -82,7 +89,9 @@ public final class CsvSurvey {
                 .filter(row -> row.cells.size() >= Math.min(width, fit.width) && !row.cells.equals(header.cells))
                 .toList();
         reportColumns(
-                new CsvTable(fit.dialect, new int[0], header.cells, header.nextOffset, header.nextLine), width, body);
+                new CsvTable(fit.dialect, new int[0], header.cells, header.nextOffset, header.nextLine),
+                width,
+                withoutMargins(body));
     }
 
     /** The dialect under which most rows have the same number of cells, and more than one. */
@@ -144,19 +153,21 @@ public final class CsvSurvey {
         }
         List<Row> others =
                 top.stream().filter(row -> !row.cells.equals(first.cells)).toList();
-        boolean data = IntStream.range(0, first.cells.size()).anyMatch(cell -> {
-            String text = first.cell(cell);
-            return NumberSpelling.isNumber(text) || TimeSpelling.mayBeDate(text);
-        });
-        boolean typedBelow = others.stream()
-                .skip(index)
-                .limit(1)
-                .flatMap(row -> row.cells.stream())
-                .anyMatch(text -> NumberSpelling.isNumber(text) || TimeSpelling.mayBeDate(text));
+        boolean typedBelow = others.stream().skip(index).anyMatch(Row::hasQuantity);
         boolean repeated = IntStream.range(0, first.cells.size())
                 .anyMatch(cell -> !first.cell(cell).isEmpty()
                         && others.stream().anyMatch(row -> row.cell(cell).equals(first.cell(cell))));
-        return data || (repeated && !typedBelow) ? -1 : index;
+        return first.hasQuantity() || (repeated && !typedBelow) ? -1 : index;
+    }
+
+    /** Leaves out a row of units at the top and one of totals at the bottom, so that they fail instead of being data. */
+    private static List<Row> withoutMargins(List<Row> body) {
+        if (body.size() < 3) {
+            return body;
+        }
+        boolean units = !body.get(0).hasQuantity() && body.stream().skip(1).allMatch(Row::hasQuantity);
+        boolean totals = body.get(body.size() - 1).cell(0).matches("(?i)(grand )?(totals?|sum):?");
+        return body.subList(units ? 1 : 0, body.size() - (totals ? 1 : 0));
     }
 
     private void reportColumns(CsvTable table, int width, List<Row> body) {
@@ -194,8 +205,9 @@ public final class CsvSurvey {
 
     private static int[] cellsWhere(int width, List<Row> body, Predicate<String> fits) {
         return IntStream.range(0, width)
-                .filter(cell ->
-                        body.stream().map(row -> row.cell(cell)).allMatch(text -> text.isEmpty() || fits.test(text)))
+                .filter(cell -> body.stream()
+                        .map(row -> row.cell(cell))
+                        .allMatch(text -> TypeTally.showsNothing(text) || fits.test(text)))
                 .toArray();
     }
 }

@@ -65,11 +65,12 @@ final class RowSplitter {
         int position = from;
         while (count < MOST_CELLS) {
             int start = skipPadding(position);
-            int end = start < limit && bytes[start] == '"' && delimiter.length > 0 ? quotedCell(start) : NOT_QUOTED;
+            boolean quoted = start < limit && bytes[start] == '"' && delimiter.length > 0;
+            int end = quoted ? quotedCell(start) : NOT_QUOTED;
             if (end == UNKNOWN && !last && !atLimit) {
                 return UNKNOWN;
             }
-            if (end == UNKNOWN || (end == NOT_QUOTED && spansLines && bytes[start] == '"')) {
+            if (end == UNKNOWN || (end == NOT_QUOTED && quoted && spansLines)) {
                 return breakRow(from, RowException.Kind.PARSE, "a quote is not closed");
             }
             end = end == NOT_QUOTED ? bareCell(start) : end;
@@ -86,6 +87,7 @@ final class RowSplitter {
         bytes = source;
         limit = to;
         last = false;
+        spansLines = false;
         return endRow(findRowEnd(from));
     }
 

@@ -78,6 +78,8 @@ final class JsonExtent {
     static int endOfBroken(byte[] bytes, int from, int flaw, int limit, int indent) {
         int depth = 0;
         boolean inString = false;
+        // Whether it is laid out over lines, so that an indented object may be part of it.
+        boolean spread = false;
         for (int position = from; position < limit; position++) {
             byte next = bytes[position];
             if (next == '\n') {
@@ -87,7 +89,9 @@ final class JsonExtent {
                 }
                 int nextIndent = indentBefore(bytes, position, first);
                 boolean continues = "\"}],".indexOf(bytes[first]) >= 0 && depth > 0;
-                if (nextIndent < indent || (nextIndent == indent && !continues)) {
+                byte last = bytes[JsonTokens.trimEnd(bytes, from, position) - 1];
+                spread |= last == '{' || last == '[';
+                if (nextIndent < indent || (nextIndent == indent && !continues) || (!spread && bytes[first] == '{')) {
                     return position;
                 }
                 inString = false;

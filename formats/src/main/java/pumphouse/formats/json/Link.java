@@ -30,8 +30,11 @@ final class Link {
     /** The builder that takes the value, if one does. */
     final @Nullable FieldBuilder field;
 
-    /** The ids of the path nodes whose keys are in the text. */
-    final int[] claims;
+    /** The id of the path node whose key ends the text, or -1. */
+    final int claim;
+
+    /** The ids of the path nodes that the text enters on the way there, if any. */
+    final int @Nullable [] outerClaims;
 
     /** The place of the value. */
     final Place target;
@@ -40,10 +43,13 @@ final class Link {
     @Nullable
     Link alternative;
 
+    // Most texts fit in three words, which overlap as needed. Fields are cheaper to compare than an array.
     private final long firstWord;
     private final long firstMask;
+    private final int secondOffset;
+    private final long secondWord;
     private final long lastWord;
-    private final long[] middleWords;
+    private final long[] furtherWords;
 
     Link(Kind kind, Block text, @Nullable FieldBuilder field, int[] claims, Place target) {
         byte[] bytes = text.bytes();
@@ -52,13 +58,16 @@ final class Link {
         this.length = text.to() - from;
         this.lines = text.countLines(from, text.to());
         this.field = field;
-        this.claims = claims;
+        claim = claims.length == 0 ? -1 : claims[claims.length - 1];
+        outerClaims = claims.length < 2 ? null : Arrays.copyOf(claims, claims.length - 1);
         this.target = target;
         firstMask = Words.mask(length);
         firstWord = Words.at(bytes, from) & firstMask;
         lastWord = length > Long.BYTES ? Words.at(bytes, text.to() - Long.BYTES) : 0;
-        middleWords = new long[Math.max(0, (length - 1) / Long.BYTES - 1)];
-        Arrays.setAll(middleWords, index -> Words.at(bytes, from + (index + 1) * Long.BYTES));
+        secondOffset = length > 2 * Long.BYTES ? Long.BYTES : 0;
+        secondWord = Words.at(bytes, from + secondOffset);
+        furtherWords = new long[Math.max(0, (length - 1) / Long.BYTES - 2)];
+        Arrays.setAll(furtherWords, index -> Words.at(bytes, from + (index + 2) * Long.BYTES));
     }
 
     /** Whether this text is at {@code position}, followed by the kind of value that it leads to. */
@@ -69,9 +78,9 @@ final class Link {
         long difference = (Words.at(bytes, position) & firstMask) ^ firstWord;
         if (length > Long.BYTES) {
             difference |= Words.at(bytes, position + length - Long.BYTES) ^ lastWord;
-            long[] words = middleWords;
-            for (int index = 0; index < words.length; index++) {
-                difference |= Words.at(bytes, position + (index + 1) * Long.BYTES) ^ words[index];
+            difference |= Words.at(bytes, position + secondOffset) ^ secondWord;
+            for (int offset = 2 * Long.BYTES; difference == 0 && offset < length - Long.BYTES; offset += Long.BYTES) {
+                difference = Words.at(bytes, position + offset) ^ furtherWords[offset / Long.BYTES - 2];
             }
         }
         return difference == 0 && (kind == Kind.STRING || kind == Kind.END || kind == kindOf(bytes[position + length]));

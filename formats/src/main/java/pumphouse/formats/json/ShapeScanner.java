@@ -57,7 +57,7 @@ final class ShapeScanner {
     }
 
     private int follow(byte[] bytes, int from, int limit) {
-        long thisRecord = ++record;
+        record++;
         int row = rows.row();
         int position = from;
         Place place = learner.root();
@@ -73,11 +73,8 @@ final class ShapeScanner {
                     return GAVE_UP;
                 }
             }
-            for (int claim : link.claims) {
-                if (claimedBy[claim] == thisRecord) {
-                    return GAVE_UP;
-                }
-                claimedBy[claim] = thisRecord;
+            if ((link.claim >= 0 && !claim(link.claim)) || (link.outerClaims != null && !claimAll(link.outerClaims))) {
+                return GAVE_UP;
             }
             lines += link.lines;
             position += link.length;
@@ -95,6 +92,21 @@ final class ShapeScanner {
             }
             place = link.target;
         }
+    }
+
+    /** Returns whether this is the first key of the record for that path node. */
+    private boolean claim(int node) {
+        boolean first = claimedBy[node] != record;
+        claimedBy[node] = record;
+        return first;
+    }
+
+    private boolean claimAll(int[] nodes) {
+        boolean first = true;
+        for (int node : nodes) {
+            first &= claim(node);
+        }
+        return first;
     }
 
     private static int string(byte[] bytes, int from, @Nullable FieldBuilder field, int row) {
@@ -129,7 +141,11 @@ final class ShapeScanner {
     }
 
     private static int scalar(byte[] bytes, int from, @Nullable FieldBuilder field, int row) {
-        int end = JsonTokens.endOfScalar(bytes, from);
+        int end = field == null ? FieldBuilder.NOT_NATURAL : field.setLeadingNatural(row, bytes, from);
+        if (end != FieldBuilder.NOT_NATURAL && bytes[end] != '.' && (bytes[end] | 0x20) != 'e') {
+            return end;
+        }
+        end = JsonTokens.endOfScalar(bytes, from);
         if (field != null && end != GAVE_UP) {
             byte first = bytes[from];
             if (first <= '9') {

@@ -1,6 +1,8 @@
 package pumphouse.formats.survey;
 
 import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import pumphouse.formats.value.Coercion;
 import pumphouse.formats.value.Conventions;
@@ -17,6 +19,26 @@ public final class TypeTally {
 
     /** Clocks give microseconds or nanoseconds. Other long fractions are serial numbers that only look like times. */
     private static final Pattern ODD_FRACTION = Pattern.compile("[.,]\\d{7,8}(?!\\d)(?![zZ+-])");
+
+    private static final Set<String> STAND_INS = Set.of(
+            "",
+            "-",
+            "?",
+            "na",
+            "n/a",
+            "nan",
+            "null",
+            "none",
+            "inf",
+            "-inf",
+            "infinity",
+            "-infinity",
+            "\\n",
+            "#n/a",
+            "#div/0!",
+            "#value!",
+            "#ref!",
+            "#num!");
 
     private enum Family {
         NONE,
@@ -38,6 +60,14 @@ public final class TypeTally {
         this.conventions = conventions;
     }
 
+    /**
+     * Whether a cell is empty, or stands in for a value as {@code n/a} does. Were that to turn a column of numbers into
+     * text, they would be compared as text without a word; this way its row is reported.
+     */
+    public static boolean showsNothing(String text) {
+        return STAND_INS.contains(text.toLowerCase(Locale.ROOT));
+    }
+
     /** Adds a value of JSON, where a string is never a number or a boolean. */
     public void add(ValueKind kind, String text) {
         if (family != Family.TEXT) {
@@ -52,13 +82,13 @@ public final class TypeTally {
     }
 
     /**
-     * Adds a value of CSV or XML, where only the spelling shows the type. An empty one shows nothing.
+     * Adds a value of CSV or XML, where only the spelling shows the type.
      *
      * @throws AmbiguityException if the conventions have evidence, and it falls short
      */
     public void addCell(String cell) {
         String text = cell.strip();
-        if (family == Family.TEXT || text.isEmpty()) {
+        if (family == Family.TEXT || showsNothing(text)) {
             return;
         }
         String plain = NumberSpelling.toPlain(text, conventions, false);

@@ -19,6 +19,9 @@ import pumphouse.sql.plan.RecordField;
  * spellings, and hand any other to {@link Coercion}. All setters throw as that does, naming the column.
  */
 public final class FieldBuilder {
+    /** There is no natural number that fits. */
+    public static final int NOT_NATURAL = -1;
+
     private static final long NONE = PlainNumber.NONE;
 
     private final String name;
@@ -100,17 +103,39 @@ public final class FieldBuilder {
             if (kept) {
                 objects[row] = cache.get(bytes, from, to);
             }
-        } else if (!setNatural(row, bytes, from, to) && !setWord(row, stringWord(bytes, from, to))) {
+        } else if (setLeadingNatural(row, bytes, from) != to && !setWord(row, stringWord(bytes, from, to))) {
             set(row, ValueKind.STRING, bytes, from, to);
         }
     }
 
     /** Sets a JSON number. */
     public void setNumber(int row, byte[] bytes, int from, int to) {
-        if (!setNatural(row, bytes, from, to)
-                && !(number.read(bytes, from, to) && setWord(row, numberWord(bytes, from, to)))) {
+        if (!(number.read(bytes, from, to) && setWord(row, numberWord(bytes, from, to)))) {
             set(row, ValueKind.NUMBER, bytes, from, to);
         }
+    }
+
+    /**
+     * Sets an integer column from the digits at {@code from}, up to fifteen and without a leading zero, finding their
+     * end on the way. Returns that end, or {@link #NOT_NATURAL}. If the value goes on there, it must be set again.
+     */
+    public int setLeadingNatural(int row, byte[] bytes, int from) {
+        long word = Words.at(bytes, from);
+        int count = Words.firstMarked(Words.markNonDigit(word));
+        if (!integer || count == 0 || ((byte) word == '0' && count > 1)) {
+            return NOT_NATURAL;
+        }
+        long value = Words.digitsValue(word, count);
+        if (count == Long.BYTES) {
+            long next = Words.at(bytes, from + Long.BYTES);
+            int more = Words.firstMarked(Words.markNonDigit(next));
+            if (more == Long.BYTES) {
+                return NOT_NATURAL;
+            }
+            value = more == 0 ? value : value * PlainNumber.powerOfTen(more) + Words.digitsValue(next, more);
+            count += more;
+        }
+        return value <= greatest && setWord(row, value) ? from + count : NOT_NATURAL;
     }
 
     public void setBoolean(int row, boolean value) {
@@ -151,14 +176,6 @@ public final class FieldBuilder {
 
     private String aboutColumn(String problem) {
         return "column " + Visible.of(name) + ": " + problem;
-    }
-
-    private boolean setNatural(int row, byte[] bytes, int from, int to) {
-        if (!integer) {
-            return false;
-        }
-        long value = PlainNumber.natural(bytes, from, to);
-        return value <= greatest && setWord(row, value);
     }
 
     private boolean setWord(int row, long word) {

@@ -27,25 +27,6 @@ final class PlainNumber {
         return POWERS_OF_TEN[exponent];
     }
 
-    /** The value of one to sixteen digits without a leading zero, or {@link #NONE}. */
-    static long natural(byte[] bytes, int from, int to) {
-        int length = to - from;
-        long word = Words.at(bytes, from);
-        int count = Words.firstMarked(Words.markNonDigit(word));
-        if (length == 0 || ((byte) word == '0' && length > 1)) {
-            return NONE;
-        }
-        if (length <= Long.BYTES) {
-            return count >= length ? Words.digitsValue(word, length) : NONE;
-        }
-        int rest = length - Long.BYTES;
-        long next = Words.at(bytes, from + Long.BYTES);
-        if (count < Long.BYTES || Words.firstMarked(Words.markNonDigit(next)) < rest) {
-            return NONE;
-        }
-        return Words.digitsValue(word, Long.BYTES) * POWERS_OF_TEN[rest] + Words.digitsValue(next, rest);
-    }
-
     /** Whether the bytes are digits with at most a minus before them and a point or comma among them. */
     boolean read(byte[] bytes, int from, int to) {
         negative = bytes[from] == '-';

@@ -29,6 +29,8 @@ final class ElementReader {
         FACTORY.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         FACTORY.setProperty(WstxInputProperties.P_INPUT_PARSING_MODE, WstxInputProperties.PARSING_MODE_DOCUMENTS);
         FACTORY.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, Limits.RECORD_BYTES);
+        // Text comes in pieces and is weighed here, but a comment is read whole.
+        FACTORY.setProperty(WstxInputProperties.P_MAX_TEXT_LENGTH, 2 * Limits.RECORD_BYTES);
         FACTORY.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, Integer.MAX_VALUE);
         // Otherwise a fault in text surfaces later, as an unchecked exception.
         FACTORY.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);

@@ -45,9 +45,17 @@ public final class XmlDecoder {
         }
         InputStream bytes = new ByteArrayInputStream(block.bytes(), block.from(), block.to() - block.from());
         ElementReader reader = open("", bytes, transcoded, () -> XmlPath.ofNames(List.of("*")));
-        for (Element row = next(reader, ""); row != null; row = next(reader, "")) {
+        Element row = next(reader, "");
+        if (row == null) {
+            throw noRows("");
+        }
+        for (; row != null; row = next(reader, "")) {
             add(row, 0);
         }
+    }
+
+    static InputException noRows(String name) {
+        return new InputException(name, "no element is at row_path");
     }
 
     ElementReader open(String name, InputStream bytes, boolean utf8, Supplier<XmlPath> defaultRowPath) {

@@ -57,7 +57,7 @@ public final class XmlReader implements RowSource {
             }
         }
         if (!anyRow) {
-            throw new InputException(input.name(), "no element is at row_path");
+            throw XmlDecoder.noRows(input.name());
         }
         return held.isEmpty() ? null : rows.finishRecords().placed(input.name(), 0);
     }
