@@ -39,11 +39,29 @@
       <id>launcher</id>
       <build>
         <plugins>
+          <!-- Janino's jars are signed. Java checks a signed class at every start, and will not archive it. -->
           <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <configuration>
-              <outputDirectory>${launcher.folder}</outputDirectory>
-            </configuration>
+            <artifactId>maven-shade-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${launcher.folder}/pumphouse-cli.jar</outputFile>
+                  <artifactSet>
+                    <includes>org.codehaus.janino:*</includes>
+                  </artifactSet>
+                  <filters>
+                    <filter>
+                      <artifact>org.codehaus.janino:*</artifact>
+                      <excludes>META-INF/**</excludes>
+                    </filter>
+                  </filters>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
@@ -55,6 +73,7 @@
                 </goals>
                 <configuration>
                   <includeScope>runtime</includeScope>
+                  <excludeGroupIds>org.codehaus.janino</excludeGroupIds>
                   <outputDirectory>${launcher.folder}</outputDirectory>
                 </configuration>
               </execution>

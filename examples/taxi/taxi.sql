@@ -6,7 +6,7 @@ CREATE SOURCE fares (
     pickup_longitude  DOUBLE,
     dropoff_latitude  DOUBLE,
     dropoff_longitude DOUBLE,
-    fare_amount       DECIMAL(8,2))
+    fare_amount       DOUBLE)
   WITH (format = 'csv', header = true);
 
 CREATE FUNCTION in_new_york(latitude DOUBLE, longitude DOUBLE) RETURNS BOOLEAN CONTAINS SQL

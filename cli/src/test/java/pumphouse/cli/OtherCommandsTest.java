@@ -15,7 +15,8 @@ class OtherCommandsTest extends WithFiles {
               Wrong:
                 Type: AWS::KinesisAnalytics::Application
                 Properties:
-                  ApplicationCode: CREATE STRAEM a (n INTEGER);
+                  ApplicationCode: |
+                    CREATE STRAEM a (n INTEGER);
                   Inputs: &inputs
                     - NamePrefix: S
                       InputSchema:
@@ -46,7 +47,7 @@ class OtherCommandsTest extends WithFiles {
     void checkTakesEachApplicationOfATemplateAndTheOthersTakeOne() throws IOException {
         Path template = file("two.yaml", TWO_APPLICATIONS);
 
-        assertThat(Invocation.of("check", template).exits(1).tells("two.yaml:5").out())
+        assertThat(Invocation.of("check", template).exits(1).tells("two.yaml:6").out())
                 .contains("Wrong is wrong", "Right is valid");
         Invocation.of("check", template, "--application", "right").exits(0);
         Invocation.of("import", template).exits(2).tells("--application: Wrong, Right");
