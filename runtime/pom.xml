@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>pumphouse-runtime</artifactId>
-  <description>Runs applications over files and test scripts</description>
+  <description>Runs applications over files, test scripts and the log</description>
 
   <dependencies>
     <dependency>
@@ -30,6 +30,15 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>pumphouse</groupId>
+      <artifactId>pumphouse-log</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,7 @@
 package pumphouse.engine;
 
 import java.util.List;
+import java.util.Optional;
 import pumphouse.rows.Batch;
 import pumphouse.sql.plan.Plan;
 
@@ -13,10 +14,9 @@ public interface Output {
     /**
      * Takes the next rows of {@code error_stream}.
      *
-     * @param origins for each, the source whose record DATA_ROW is or, if a pump failed, the stream whose row it is. It
-     *     is empty for a row that could not be put back: one that was late, or that the pump itself had made
+     * @param origins one for each; empty for a row that cannot be put back, being late or made by the pump itself
      */
-    default void acceptErrors(Batch rows, long[] rowtimes, List<String> origins) {
+    default void acceptErrors(Batch rows, long[] rowtimes, List<Optional<ErrorOrigin>> origins) {
         accept(Plan.ERROR_STREAM, rows, rowtimes);
     }
 }

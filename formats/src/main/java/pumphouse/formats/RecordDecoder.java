@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import pumphouse.formats.csv.CsvDecoder;
 import pumphouse.formats.csv.CsvTable;
 import pumphouse.formats.csv.HeaderSearch;
@@ -16,6 +17,7 @@ import pumphouse.formats.input.Input;
 import pumphouse.formats.input.Limits;
 import pumphouse.formats.input.Projection;
 import pumphouse.formats.input.RowCollector;
+import pumphouse.formats.input.Run;
 import pumphouse.formats.json.JsonDecoder;
 import pumphouse.formats.json.JsonLayout;
 import pumphouse.formats.value.Utf8;
@@ -34,6 +36,9 @@ public final class RecordDecoder {
     private final Projection projection;
     private final RowCollector rows;
     private final Consumer<Block> decoder;
+
+    /** What some records gave, and for each of them how many rows and bad records in all. */
+    public record Result(Decoded records, int[] entries) {}
 
     private RecordDecoder(Projection projection) {
         this.projection = projection;
@@ -58,6 +63,11 @@ public final class RecordDecoder {
 
     /** The rows of {@code records}. A place reads {@code displayName:n}, for the nth of them. */
     public Decoded decode(String displayName, List<byte[]> records) {
+        return decode(records, index -> displayName + ":" + (index + 1)).records();
+    }
+
+    /** As above, where {@code places} names the record at each index. It is asked only about those that fail. */
+    public Result decode(List<byte[]> records, IntFunction<String> places) {
         List<byte[]> held = List.copyOf(records);
         rows.startRecords(held);
         byte[] padded = {};
@@ -78,7 +88,8 @@ public final class RecordDecoder {
                 rows.reject(e, 0, 0, 0);
             }
         }
-        return rows.finishRecords().placed(displayName, 1);
+        Run run = rows.finishRecords();
+        return new Result(run.placed(places), run.countByLine(held.size()));
     }
 
     private byte[] unpacked(byte[] record) {

@@ -80,6 +80,11 @@ public final class Log implements Closeable {
         return !committer.hasFailed();
     }
 
+    /** Whether the disk has room for what producers send. */
+    public boolean hasRoom() {
+        return storage.freeBytes() >= RESERVED_DISK_BYTES;
+    }
+
     public long freeBytes() {
         return storage.freeBytes();
     }
@@ -118,7 +123,7 @@ public final class Log implements Closeable {
             return CompletableFuture.failedFuture(new LogException(
                     LogException.Reason.OVERLOADED, "Records are arriving faster than the disk takes them"));
         }
-        if (storage.freeBytes() < RESERVED_DISK_BYTES) {
+        if (!hasRoom()) {
             return CompletableFuture.failedFuture(
                     new LogException(LogException.Reason.DISK_FULL, "The disk of the data folder is nearly full"));
         }

@@ -10,12 +10,14 @@ public interface Environment {
     /** Knows nothing: every source and table must declare its columns. */
     Environment NONE = new Environment() {};
 
-    /**
-     * The columns of a source that declares none, or of one that the SQL reads without declaring it. Empty if there is
-     * no sample for a source of that name.
-     */
+    /** The columns of a source that declares none. Empty if there is no sample for a source of that name. */
     default Optional<List<RecordField>> discoverSource(String name, Options options) {
         return Optional.empty();
+    }
+
+    /** As {@link #discoverSource}, for a name that the SQL reads without declaring it. */
+    default Optional<List<RecordField>> discoverUndeclaredSource(String name, Options options) {
+        return discoverSource(name, options);
     }
 
     /** As {@link #discoverSource}, for a reference table. An undeclared name is tried here first. */

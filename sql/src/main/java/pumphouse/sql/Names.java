@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import pumphouse.sql.text.Span;
 
 /** How names and text are spelled in SQL, and how a name finds what it means. */
 public final class Names {
@@ -27,6 +28,12 @@ public final class Names {
     /** The string literal whose value is {@code text}. */
     public static String literal(String text) {
         return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** The identifier at {@code name} as it was typed, without its quotes. */
+    public static String spelling(Span name) {
+        String typed = name.text().content().substring(name.start(), name.end());
+        return typed.startsWith("\"") ? typed.substring(1, typed.length() - 1).replace("\"\"", "\"") : typed;
     }
 
     /** Whether {@code word}, in any case, must be quoted to serve as a name. */

@@ -211,6 +211,9 @@ public final class AlertOperator implements KeyedOperator {
     /** Asks every key, since the queue's times may be out of date. Only an idle source needs this. */
     @Override
     public long lastTimer() {
+        if (timers.isEmpty()) {
+            return Bounds.NONE;
+        }
         return IntStream.of(keys.slotsInUse())
                 .mapToLong(this::due)
                 .filter(due -> due != Bounds.END)

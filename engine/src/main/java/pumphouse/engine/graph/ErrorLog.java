@@ -5,8 +5,10 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import pumphouse.engine.ErrorOrigin;
 import pumphouse.engine.Output;
 import pumphouse.engine.Step;
 import pumphouse.engine.operator.Rejections;
@@ -32,12 +34,18 @@ final class ErrorLog {
     /**
      * Who rejects rows.
      *
-     * @param origin what {@link Output#acceptErrors} is told of them
+     * @param origin the stream of their {@link ErrorOrigin}, or empty
      */
     record Reporter(String pump, Tallies tallies, String origin) {}
 
     private record Entry(
-            Reporter reporter, int cause, RowException.Kind kind, String message, long rowtime, byte[] data) {}
+            Reporter reporter,
+            int cause,
+            RowException.Kind kind,
+            String message,
+            long rowtime,
+            byte[] data,
+            boolean isRecord) {}
 
     private record Arrival(String source, Decoded.Origins records, int row) {}
 
@@ -53,7 +61,8 @@ final class ErrorLog {
                 record.kind(),
                 record.message(),
                 context.step().logTimes()[position],
-                record.bytes()));
+                record.bytes(),
+                true));
     }
 
     /**
@@ -70,8 +79,8 @@ final class ErrorLog {
                 message = arrival.records.place(arrival.row) + ": " + message;
                 data = quotesRecord(reporter, arrival.source, error) ? arrival.records.record(arrival.row) : null;
             }
-            data = data != null ? data : JsonRows.toBytes(schema, slice.rows(), row);
-            entries.add(new Entry(reporter, cause, error.kind(), message, slice.times()[row], data));
+            byte[] quoted = data != null ? data : JsonRows.toBytes(schema, slice.rows(), row);
+            entries.add(new Entry(reporter, cause, error.kind(), message, slice.times()[row], quoted, data != null));
         };
     }
 
@@ -121,12 +130,14 @@ final class ErrorLog {
             return;
         }
         Slice errors = soFar();
-        List<String> origins = new ArrayList<>();
+        List<Optional<ErrorOrigin>> origins = new ArrayList<>();
         for (Entry entry : entries) {
             boolean late = entry.kind == RowException.Kind.LATE;
             entry.reporter.tallies.errors++;
             entry.reporter.tallies.late += late ? 1 : 0;
-            origins.add(late ? "" : entry.reporter.origin);
+            String origin = entry.reporter.origin;
+            origins.add(
+                    late || origin.isEmpty() ? Optional.empty() : Optional.of(new ErrorOrigin(origin, entry.isRecord)));
         }
         entries.clear();
         output.acceptErrors(errors.rows(), errors.times(), origins);

@@ -2,6 +2,7 @@ package pumphouse.formats.input;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.InputException;
@@ -40,11 +41,26 @@ public record Run(
         return rows.size() == 0 && rejections.isEmpty();
     }
 
+    /** How many rows and bad records each of the first {@code count} lines or records gave. */
+    public int[] countByLine(int count) {
+        int[] counts = new int[count];
+        for (int row = 0; row < rows.size(); row++) {
+            counts[spans[row * SPAN_SIZE + 2]]++;
+        }
+        rejections.forEach(rejection -> counts[rejection.line]++);
+        return counts;
+    }
+
     /** The rows, given the number of the line that was counted as 0. */
     public Decoded placed(String name, long firstLine) {
+        return placed(line -> place(name, firstLine + line));
+    }
+
+    /** The rows, given what to call each line or record, as counted from 0. */
+    public Decoded placed(IntFunction<String> places) {
         List<Decoded.BadRecord> bad = new ArrayList<>(rejections.size());
         for (Rejection rejection : rejections) {
-            String message = place(name, firstLine + rejection.line) + ": " + rejection.cause.getMessage();
+            String message = places.apply(rejection.line) + ": " + rejection.cause.getMessage();
             bad.add(new Decoded.BadRecord(rejection.rowsBefore, rejection.cause.kind(), message, rejection.record));
         }
         return new Decoded(rows, List.copyOf(bad), new Decoded.Origins() {
@@ -55,7 +71,7 @@ public record Run(
 
             @Override
             public String place(int row) {
-                return Run.place(name, firstLine + spans[row * SPAN_SIZE + 2]);
+                return places.apply(spans[row * SPAN_SIZE + 2]);
             }
         });
     }

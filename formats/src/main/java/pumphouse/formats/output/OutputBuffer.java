@@ -77,6 +77,13 @@ public final class OutputBuffer {
         return Arrays.copyOf(bytes, size);
     }
 
+    /** Returns the bytes, and empties the buffer. */
+    public byte[] takeBytes() {
+        byte[] taken = toBytes();
+        size = 0;
+        return taken;
+    }
+
     @Override
     public String toString() {
         return new String(bytes, 0, size, StandardCharsets.UTF_8);

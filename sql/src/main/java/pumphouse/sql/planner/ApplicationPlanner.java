@@ -42,7 +42,9 @@ public final class ApplicationPlanner {
         List<Sink> sinks = new ArrayList<>();
         for (Statement statement : statements) {
             if (statement instanceof Statement.CreateSink sink) {
-                sinks.add(new Sink(sink.name().value(), catalog.streamForSink(sink.stream()), sink.options()));
+                String stream = catalog.streamForSink(sink.stream());
+                sinks.add(new Sink(
+                        sink.name().value(), stream, catalog.spellings(sink.stream(), stream), sink.options()));
             }
         }
         List<Source> sources = catalog.sources().stream()

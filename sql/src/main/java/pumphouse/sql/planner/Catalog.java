@@ -102,6 +102,26 @@ final class Catalog {
         return found;
     }
 
+    /** The columns of the stream called {@code found}, as its declaration spells them. */
+    List<String> spellings(Name name, String found) {
+        Statement definition = declarations.readable().get(found);
+        Map<String, String> typed = new HashMap<>();
+        if (definition instanceof Statement.CreateStream stream) {
+            stream.columns()
+                    .forEach(column ->
+                            typed.put(column.name().value(), column.name().spelling()));
+        } else if (definition instanceof Statement.CreateSource source) {
+            source.columns()
+                    .forEach(column ->
+                            typed.put(column.name().value(), column.name().spelling()));
+        }
+        Schema all = open(name).node().schema();
+        Schema schema = sources.containsKey(found) ? sources.get(found).schema() : all;
+        return schema.names().stream()
+                .map(column -> typed.getOrDefault(column, column))
+                .toList();
+    }
+
     /** The query of an alert that has been opened. */
     PlanNode alertQuery(Name alert) {
         return requireNonNull(alertQueries.get(alert.value()));

@@ -49,7 +49,7 @@ final class SourcePlanner {
     Optional<Source> discoverSource(Name name) {
         Options options = environment.sourceOptions(name.value(), new Options(Map.of(), name.span()));
         return environment
-                .discoverSource(name.value(), options)
+                .discoverUndeclaredSource(name.value(), options)
                 .map(fields -> source(name, new RecordLayout(fields, options), List.of()));
     }
 

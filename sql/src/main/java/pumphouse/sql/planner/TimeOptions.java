@@ -1,16 +1,13 @@
 package pumphouse.sql.planner;
 
-import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.TimeField;
 import pumphouse.rows.TypeKind;
+import pumphouse.sql.Lengths;
 import pumphouse.sql.Names;
 import pumphouse.sql.expression.Casts;
 import pumphouse.sql.expression.Expression;
@@ -25,15 +22,14 @@ import pumphouse.sql.text.SqlException;
 /** Reads the options that give a source its event time: rowtime, rowtime_unit, lateness and idle. */
 final class TimeOptions {
     private static final long DEFAULT_LENGTH = TimeField.MINUTE.size();
-    private static final Pattern LENGTH = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)\\s*([a-z]*)");
 
     private TimeOptions() {}
 
     /** Null if there is no {@code rowtime} option. {@code values} are the source's columns, over its fields. */
     static Source.@Nullable EventTime eventTime(Options options, Schema schema, List<Expression> values) {
         Located rowtime = options.find("rowtime").orElse(null);
-        Optional<Long> lateness = options.find("lateness").map(TimeOptions::length);
-        long idle = options.find("idle").map(TimeOptions::length).orElse(DEFAULT_LENGTH);
+        Optional<Long> lateness = options.find("lateness").map(Lengths::millis);
+        long idle = options.find("idle").map(Lengths::millis).orElse(DEFAULT_LENGTH);
         if (rowtime == null) {
             for (String name : List.of("rowtime_unit", "lateness", "idle")) {
                 Located orphan = options.find(name).orElse(null);
@@ -82,34 +78,6 @@ final class TimeOptions {
             throw invalid(rowtime, subject + ", which has no unit", "Remove rowtime_unit.");
         }
         return Casts.cast(column, SqlType.TIMESTAMP);
-    }
-
-    private static long length(Located option) {
-        Matcher parts = LENGTH.matcher(option.value().strip().toLowerCase(Locale.ROOT));
-        if (parts.matches()) {
-            BigDecimal count = new BigDecimal(parts.group(1));
-            long unit = count.signum() == 0 && parts.group(2).isEmpty() ? 1 : unit(parts.group(2));
-            BigDecimal millis = count.multiply(BigDecimal.valueOf(unit)).stripTrailingZeros();
-            if (unit > 0 && millis.scale() <= 0) {
-                return millis.longValueExact();
-            }
-        }
-        throw invalid(
-                option,
-                Wording.excerpt(option.span()) + " is not a length of time",
-                "Write a number and a unit, such as '500 ms', '0 seconds', '1 minute', '2h' or '7 days'.");
-    }
-
-    /** In milliseconds, or 0 for a word that is no unit. */
-    private static long unit(String word) {
-        return switch (word) {
-            case "ms", "millisecond", "milliseconds" -> 1;
-            case "s", "sec", "second", "seconds" -> TimeField.SECOND.size();
-            case "m", "min", "minute", "minutes" -> TimeField.MINUTE.size();
-            case "h", "hour", "hours" -> TimeField.HOUR.size();
-            case "d", "day", "days" -> TimeField.DAY.size();
-            default -> 0;
-        };
     }
 
     private static SqlException invalid(Located option, String message, String hint) {

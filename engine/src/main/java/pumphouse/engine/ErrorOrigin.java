@@ -1,0 +1,9 @@
+package pumphouse.engine;
+
+/**
+ * Where the DATA_ROW of an error could be put back.
+ *
+ * @param stream the source that could not take it, or the stream that the failing pump was reading
+ * @param isRecord whether it is a record as it arrived, rather than a row as JSON
+ */
+public record ErrorOrigin(String stream, boolean isRecord) {}

@@ -1,0 +1,22 @@
+package pumphouse.runtime.server;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What an application that was deployed over the network may name on the server.
+ *
+ * @param folders it may read files below these. A relative path is relative to the first
+ * @param variables the environment variables that its options may use
+ */
+public record Allowances(List<Path> folders, Set<String> variables) {
+    public static final Allowances NONE = new Allowances(List.of(), Set.of());
+
+    public Allowances {
+        folders = folders.stream()
+                .map(folder -> folder.toAbsolutePath().normalize())
+                .toList();
+        variables = Set.copyOf(variables);
+    }
+}

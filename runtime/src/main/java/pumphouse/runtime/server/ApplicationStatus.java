@@ -1,0 +1,44 @@
+package pumphouse.runtime.server;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pumphouse.engine.Counts;
+
+/**
+ * How an application is doing.
+ *
+ * @param problem why it is failing or waiting; otherwise null
+ * @param notices what happened that its owner should know, such as a damaged snapshot
+ * @param lagMillis the age of the oldest record that it has still to take, or 0
+ * @param inputs the durable streams that it reads
+ * @param errorStream the durable stream that holds its {@code error_stream}
+ */
+public record ApplicationStatus(
+        String name,
+        State state,
+        @Nullable String problem,
+        List<String> notices,
+        long lagMillis,
+        List<String> inputs,
+        String errorStream,
+        List<Stage> sources,
+        List<Stage> pumps,
+        List<Delivery> sinks) {
+    /** What it is doing. */
+    public enum State {
+        /** Loading its snapshot, and replaying the log up to where it had come. */
+        RECOVERING,
+        RUNNING,
+        /** Waiting for a first record, to discover a source's columns from. */
+        WAITING,
+        /** It has failed, and is tried again from time to time. */
+        FAILING,
+        STOPPED
+    }
+
+    /** A source or a pump. {@code stateBytes} is as of the last snapshot. */
+    public record Stage(String name, Counts counts, long stateBytes) {}
+
+    /** Where one of its streams goes: to the durable stream {@code target}. */
+    public record Delivery(String name, String stream, String target, long rows) {}
+}

@@ -1,0 +1,265 @@
+package pumphouse.runtime.server;
+
+import java.io.Closeable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import pumphouse.log.Log;
+import pumphouse.log.LogException;
+import pumphouse.log.StreamInfo;
+import pumphouse.sql.text.SqlText;
+
+/**
+ * The applications of one log. Each runs on a thread of its own, and goes on after a restart from exactly where it was.
+ *
+ * <p>Any thread may call any method. Those that change something block, and take turns; reading a status waits for none
+ * of them. Nothing here happens by the clock unless an {@link Upkeep} is made, so a test can be the clock.
+ *
+ * <p>SQL that is wrong is a {@code SqlException}, a file that cannot be read an {@code InputException}, a request that does
+ * not fit an {@link ApplicationException}, and a failing log a {@link LogException}.
+ */
+public final class Applications implements Closeable {
+    private final Log log;
+    private final Registry registry;
+    private final Deployer deployer;
+    private final Heartbeats heartbeats;
+    private final Refreshes refreshes;
+    private final Map<String, Deployed> deployed = new ConcurrentSkipListMap<>();
+    private final Set<String> inDoubt = new HashSet<>();
+    private final ExecutorService snapshotWriter = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "snapshot-writer");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private Applications(Log log, Allowances allowances) {
+        this.log = log;
+        registry = new Registry(log);
+        deployer = new Deployer(log, registry, allowances);
+        refreshes = new Refreshes(allowances);
+        heartbeats = new Heartbeats(log, registry.ensureStream(Registry.CLOCK_STREAM));
+    }
+
+    /** Starts the applications that were running. Call it before the log takes any record. */
+    public static Applications open(Log log, Allowances allowances) {
+        Applications applications = new Applications(log, allowances);
+        applications.registry.all().forEach(stored -> applications.install(applications.deployer.load(stored)));
+        return applications;
+    }
+
+    /** What {@link #deploy} would do. It changes nothing. */
+    public DeployReport check(Deployment deployment) {
+        return deployer.check(deployment, deployed.get(deployment.name()));
+    }
+
+    /**
+     * Deploys a new application, or a new version of one, and makes the durable streams that it needs. A new one starts at
+     * once; one that was stopped stays stopped.
+     */
+    public synchronized DeployReport deploy(Deployment deployment) {
+        resolveDoubts();
+        return replace(deployment, null);
+    }
+
+    /** Starts a stopped application from where it had come. */
+    public synchronized void start(String name) {
+        resolveDoubts();
+        Deployed application = find(name);
+        if (!application.stored().running()) {
+            record(name, () -> registry.save(application.stored().withRunning(true)));
+            application.start(snapshotWriter);
+        }
+    }
+
+    /** Stops an application. Its windows stay open, and the log keeps its input until it has been read. */
+    public synchronized void stop(String name) {
+        resolveDoubts();
+        Deployed application = find(name);
+        record(name, () -> registry.save(application.stored().withRunning(false)));
+        application.stop();
+    }
+
+    /** Removes an application and its state. The streams that it wrote stay. */
+    public synchronized void drop(String name) {
+        stop(name);
+        record(name, () -> registry.remove(name));
+        deployed.remove(name);
+    }
+
+    /**
+     * Moves an application in its input. Going forward skips records and keeps its state. Going back starts it afresh from
+     * there, so it emits again.
+     */
+    public synchronized void seek(String name, StartPoint to) {
+        resolveDoubts();
+        replace(deployer.redeployment(find(name).stored(), false), to);
+    }
+
+    /** Puts back, once, each row of the application's {@code error_stream} that can be. */
+    public synchronized ReplayReport replayErrors(String name) {
+        Program program = find(name)
+                .program()
+                .orElseThrow(() -> new ApplicationException(
+                        ApplicationException.Reason.IN_USE, "The application " + name + " has not been compiled"));
+        return new ErrorReplays(log, program).replayAll();
+    }
+
+    /** Deletes a durable stream, unless an application reads or writes it. */
+    public synchronized void deleteStream(StreamInfo stream) {
+        deployed.forEach((name, application) -> {
+            if (application
+                    .program()
+                    .map(program -> program.streams().contains(stream.name()))
+                    .orElse(false)) {
+                throw new ApplicationException(
+                        ApplicationException.Reason.IN_USE,
+                        "The stream %s is used by the application %s".formatted(stream.name(), name));
+            }
+        });
+        Registry.await(log.deleteStream(stream));
+    }
+
+    /** By name. */
+    public List<ApplicationStatus> statuses() {
+        return deployed.values().stream().map(Deployed::status).toList();
+    }
+
+    public Optional<ApplicationStatus> status(String name) {
+        return Optional.ofNullable(deployed.get(name)).map(Deployed::status);
+    }
+
+    /** The SQL that was deployed. */
+    public List<SqlText> texts(String name) {
+        return find(name).stored().texts();
+    }
+
+    /** Completes once the output of all that is in the log now has been committed, or the application is not running. */
+    public CompletableFuture<Void> caughtUp(String name) {
+        long position = log.head().position();
+        return find(name)
+                .activeWorker()
+                .map(worker -> worker.reached(position))
+                .orElse(CompletableFuture.completedFuture(null));
+    }
+
+    /** Logs a heartbeat if one is due. Windows close on a quiet stream only by these. */
+    public void tick() {
+        heartbeats.tick(deployed.values().stream()
+                .flatMap(application -> application.activeWorker().stream())
+                .anyMatch(Worker::isWaitingForTime));
+    }
+
+    /** Adds a row for each application to {@code pumphouse_status}. */
+    public void publishStatus() {
+        StatusStream.publish(log, this::statuses);
+    }
+
+    /** Begins the applications whose first record has come, and reloads the reference tables that are due and have changed. */
+    public synchronized void refresh() {
+        resolveDoubts();
+        for (Deployed application : List.copyOf(deployed.values())) {
+            StoredApplication stored = application.stored();
+            try {
+                Optional<Program> program = application.program();
+                if (stored.running()
+                        && (program.isPresent()
+                                ? refreshes.hasChangedFile(stored, program.get(), log.now())
+                                : canBegin(application))) {
+                    replace(deployer.redeployment(stored, true), null);
+                }
+            } catch (LogException failure) {
+                throw failure;
+            } catch (RuntimeException failure) {
+                if (stored.hasBegun()) {
+                    application.notice(
+                            "A reference table keeps its rows, because reloading it failed: " + failure.getMessage());
+                } else {
+                    deployed.put(stored.name(), Deployed.uncompiled(log, stored, failure));
+                }
+            }
+        }
+    }
+
+    /** Removes the records that are past their retention and that no application needs, and files that are out of use. */
+    public synchronized void trim() {
+        resolveDoubts();
+        registry.sweep();
+        log.trim(stream -> deployed.values().stream()
+                .mapToLong(application -> application.neededAfter(stream))
+                .min()
+                .orElse(Long.MAX_VALUE));
+    }
+
+    /** Stops every thread, with a snapshot, but leaves the applications marked as running for the next start. */
+    @Override
+    public synchronized void close() {
+        deployed.values().forEach(application -> application.activeWorker().ifPresent(Worker::requestStop));
+        deployed.values().forEach(Deployed::stop);
+        snapshotWriter.shutdown();
+    }
+
+    private boolean canBegin(Deployed application) {
+        return application
+                .awaitedStream()
+                .flatMap(log::stream)
+                .map(stream -> !log.reader(List.of(stream), 0)
+                        .next(Long.MAX_VALUE, 1, 1)
+                        .isEmpty())
+                .orElse(false);
+    }
+
+    private DeployReport replace(Deployment deployment, @Nullable StartPoint seek) {
+        Deployed old = deployed.get(deployment.name());
+        try {
+            Deployer.Outcome outcome = deployer.deploy(deployment, old, seek);
+            install(outcome.deployed());
+            return outcome.report();
+        } catch (RuntimeException | VirtualMachineError failure) {
+            if (failure instanceof LogException
+                    || (old != null && old.activeWorker().isEmpty())) {
+                inDoubt.add(deployment.name());
+            }
+            throw failure;
+        }
+    }
+
+    /** Makes a change whose write, if it fails, may yet have been kept. */
+    private void record(String name, Runnable write) {
+        inDoubt.add(name);
+        write.run();
+        inDoubt.remove(name);
+    }
+
+    /** Runs whatever the log says is in force, for each application whose last change failed half way. */
+    private void resolveDoubts() {
+        for (String name : List.copyOf(inDoubt)) {
+            Optional.ofNullable(deployed.get(name)).ifPresent(Deployed::stop);
+            Registry.await(log.settle());
+            registry.find(name).ifPresentOrElse(stored -> install(deployer.load(stored)), () -> deployed.remove(name));
+            inDoubt.remove(name);
+        }
+    }
+
+    private void install(Deployed application) {
+        deployed.put(application.stored().name(), application);
+        if (application.stored().running()) {
+            application.start(snapshotWriter);
+        }
+    }
+
+    private Deployed find(String name) {
+        Deployed application = deployed.get(name);
+        if (application == null) {
+            throw new ApplicationException(
+                    ApplicationException.Reason.NOT_FOUND, "There is no application called " + name);
+        }
+        return application;
+    }
+}

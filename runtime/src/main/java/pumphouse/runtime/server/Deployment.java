@@ -1,0 +1,36 @@
+package pumphouse.runtime.server;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import pumphouse.sql.text.SqlText;
+
+/**
+ * An application to deploy.
+ *
+ * @param name 1 to 128 letters, digits, dots, hyphens and underscores
+ * @param files the contents of reference tables, by the table's name. A table that is not here is read from its path
+ * @param folder for a deployment by the server's own user, what its paths are relative to: it may then name any path
+ *     and variable. Null for one that came over the network, which may name only what the server allows
+ * @param start where a new application begins in all its sources; null to follow each source's own option
+ */
+public record Deployment(
+        String name,
+        List<SqlText> texts,
+        Map<String, File> files,
+        @Nullable Path folder,
+        @Nullable StartPoint start) {
+    /** {@code name} tells the file's format, and names it in messages. */
+    public record File(String name, byte[] content) {}
+
+    public Deployment {
+        if (!name.matches("[A-Za-z0-9_.-]{1,128}")) {
+            throw new ApplicationException(
+                    ApplicationException.Reason.INVALID,
+                    "An application's name must be 1 to 128 letters, digits, dots, hyphens and underscores");
+        }
+        texts = List.copyOf(texts);
+        files = Map.copyOf(files);
+    }
+}

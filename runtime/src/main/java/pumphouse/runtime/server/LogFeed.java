@@ -1,0 +1,163 @@
+package pumphouse.runtime.server;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pumphouse.engine.Dataflow;
+import pumphouse.engine.Step;
+import pumphouse.log.Log;
+import pumphouse.log.LogException;
+import pumphouse.log.LogReader;
+import pumphouse.log.LogRecord;
+import pumphouse.log.StreamInfo;
+
+/**
+ * Takes the log through one dataflow: the records of its sources, the server's heartbeats and outages, and the errors
+ * that its owner replays, all in the log's order. It does the same every time, which is what makes recovery exact.
+ */
+final class LogFeed {
+    /** A step of this size stays in the processor's cache. */
+    private static final int STEP_RECORDS = 4096;
+
+    private static final long STEP_BYTES = 1 << 20;
+
+    private final Program program;
+    private final Dataflow dataflow;
+    private final List<SourceReader> sources = new ArrayList<>();
+    private final long clockStream;
+    private final long controlStream;
+    private final LogReader reader;
+    private long recordsTaken;
+    private @Nullable Long firstLogTime;
+
+    LogFeed(Log log, Program program, StoredApplication stored, Dataflow dataflow, long after) {
+        this.program = program;
+        this.dataflow = dataflow;
+        for (Intake intake : program.intakes()) {
+            sources.add(new SourceReader(
+                    intake,
+                    stream(log, intake.stream()),
+                    stored.startAfter().getOrDefault(intake.source().name(), 0L)));
+        }
+        StreamInfo clock = stream(log, Registry.CLOCK_STREAM);
+        StreamInfo control = stream(log, Registry.controlStream(program.name()));
+        clockStream = clock.id();
+        controlStream = control.id();
+        reader = log.reader(
+                Stream.concat(Stream.of(clock, control), sources.stream().map(SourceReader::stream))
+                        .toList(),
+                after);
+    }
+
+    Dataflow dataflow() {
+        return dataflow;
+    }
+
+    /** The dataflow has had everything up to this position. Any thread may ask, though it may then be a step early. */
+    long position() {
+        return reader.position();
+    }
+
+    /** Any thread may ask. */
+    boolean mayHaveMore() {
+        return reader.mayHaveMore();
+    }
+
+    /** How many records its sources' streams have brought. */
+    long recordsTaken() {
+        return recordsTaken;
+    }
+
+    /** The log time of the first of them. */
+    @Nullable
+    Long firstLogTime() {
+        return firstLogTime;
+    }
+
+    /** Takes the next run of the log, no further than {@code upTo}. Returns whether there was any. */
+    boolean advance(long upTo) {
+        List<LogRecord> records = reader.next(upTo, STEP_RECORDS, STEP_BYTES);
+        int runStart = 0;
+        for (int index = 0; index < records.size(); index++) {
+            LogRecord record = records.get(index);
+            if (record.stream() == clockStream || record.stream() == controlStream) {
+                process(records.subList(runStart, index));
+                runStart = index + 1;
+                obey(record);
+            }
+        }
+        process(records.subList(runStart, records.size()));
+        return !records.isEmpty();
+    }
+
+    void advanceTo(long position) {
+        while (position() < position) {
+            advance(position);
+        }
+    }
+
+    private void obey(LogRecord record) {
+        if (record.stream() == controlStream) {
+            replay(record, ReplayedError.decode(record.data()));
+        } else if (Heartbeats.isOutage(record)) {
+            dataflow.outage(record.logTime());
+        } else {
+            dataflow.heartbeat(record.logTime());
+        }
+    }
+
+    private void replay(LogRecord record, ReplayedError error) {
+        if (error.isOfInput()) {
+            LogRecord again = new LogRecord(
+                    record.stream(),
+                    0,
+                    record.position(),
+                    record.logTime(),
+                    record.partitionKey(),
+                    error.data(),
+                    record.rowtime());
+            List<SourceReader> source = sources.stream()
+                    .filter(each -> each.intake().source().name().equals(error.origin().stream()))
+                    .toList();
+            step(
+                    List.of(again),
+                    source,
+                    source.stream().map(each -> each.takeAgain(again)).toList());
+        } else {
+            error.asReplay(program).ifPresent(replay -> dataflow.replay(record.logTime(), replay));
+        }
+    }
+
+    private void process(List<LogRecord> run) {
+        if (!run.isEmpty()) {
+            firstLogTime = recordsTaken == 0 ? Long.valueOf(run.get(0).logTime()) : firstLogTime;
+            recordsTaken += run.size();
+            step(run, sources, sources.stream().map(source -> source.take(run)).toList());
+        }
+    }
+
+    /** Entries take positions in the order of their records, and those of one record in the order of the sources. */
+    private void step(List<LogRecord> run, List<SourceReader> takers, List<SourceReader.Taken> taken) {
+        int[] counts = new int[run.size()];
+        taken.forEach(share -> share.countEntries(counts));
+        long[] logTimes = new long[IntStream.of(counts).sum()];
+        int[] nextPositions = new int[run.size()];
+        for (int place = 0, position = 0; place < counts.length; position += counts[place++]) {
+            nextPositions[place] = position;
+            Arrays.fill(
+                    logTimes, position, position + counts[place], run.get(place).logTime());
+        }
+        List<Step.Arrivals> arrivals = new ArrayList<>();
+        for (int index = 0; index < takers.size(); index++) {
+            arrivals.add(takers.get(index).place(taken.get(index), nextPositions));
+        }
+        dataflow.process(new Step(logTimes.length, logTimes, arrivals));
+    }
+
+    private static StreamInfo stream(Log log, String name) {
+        return log.stream(name).orElseThrow(() -> LogException.noSuchStream(name));
+    }
+}

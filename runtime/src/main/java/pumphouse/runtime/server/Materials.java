@@ -1,0 +1,139 @@
+package pumphouse.runtime.server;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import pumphouse.formats.Discovery;
+import pumphouse.log.Log;
+import pumphouse.sql.Environment;
+import pumphouse.sql.Names;
+import pumphouse.sql.plan.Options;
+import pumphouse.sql.plan.RecordField;
+import pumphouse.sql.text.Located;
+
+/**
+ * What an application is compiled with besides its SQL: the files of its reference tables, and the samples from which its
+ * sources' columns are discovered. It gathers those that it is not given, so that they can be stored with the SQL.
+ */
+final class Materials implements Environment {
+    private static final String KDA_SOURCE = "SOURCE_SQL_STREAM_001";
+    private static final int SAMPLE_RECORDS = 200;
+    private static final long SAMPLE_BYTES = 1 << 20;
+
+    private final Log log;
+    private final Host host;
+    private final Map<String, Deployment.File> given;
+    private final Map<String, Deployment.File> storedSamples;
+    private final Map<String, Deployment.File> references = new LinkedHashMap<>();
+    private final Map<String, Deployment.File> samples = new LinkedHashMap<>();
+
+    /** A source declares no columns, and its stream has no record yet. */
+    static final class NoSampleYet extends RuntimeException {
+        private final String stream;
+
+        NoSampleYet(String stream) {
+            super("Waiting for a first record in the stream " + stream + ", to discover its columns");
+            this.stream = stream;
+        }
+
+        String stream() {
+            return stream;
+        }
+    }
+
+    Materials(Log log, Host host, Map<String, Deployment.File> references, Map<String, Deployment.File> samples) {
+        this.log = log;
+        this.host = host;
+        this.given = references;
+        this.storedSamples = samples;
+    }
+
+    Host host() {
+        return host;
+    }
+
+    /** The file of each table that has been asked for. */
+    Map<String, Deployment.File> references() {
+        return references;
+    }
+
+    Map<String, Deployment.File> samples() {
+        return samples;
+    }
+
+    boolean wasGiven(String table) {
+        return Names.match(table, given.keySet()).isPresent();
+    }
+
+    Optional<Deployment.File> reference(String table, Options options) {
+        Optional<Deployment.File> file = Optional.ofNullable(references.get(table))
+                .or(() -> Names.match(table, given.keySet()).map(given::get))
+                .or(() -> options.find("path").map(host::read));
+        file.ifPresent(found -> references.put(table, found));
+        return file;
+    }
+
+    @Override
+    public Optional<List<RecordField>> discoverReference(String name, Options options) {
+        return reference(name, options).map(file -> discover(file, options));
+    }
+
+    @Override
+    public Optional<List<RecordField>> discoverSource(String name, Options options) {
+        String stream = StreamNames.of(options, host);
+        StreamNames.otherConnector(options).ifPresent(connector -> {
+            throw StreamNames.unavailable(connector);
+        });
+        if (stream.equals(StatusStream.NAME)) {
+            return Optional.of(StatusStream.fields(options.owner()));
+        }
+        Deployment.File sample = Optional.ofNullable(storedSamples.get(name))
+                .filter(stored -> stored.name().equals(stream))
+                .orElseGet(() -> sample(stream));
+        samples.put(name, sample);
+        Options withFormat = options.find("format").isPresent()
+                ? options
+                : options.with("format", new Located("json", options.owner()));
+        return Optional.of(discover(sample, withFormat));
+    }
+
+    /** Any other name that the SQL only reads is a mistake, not a source. */
+    @Override
+    public Optional<List<RecordField>> discoverUndeclaredSource(String name, Options options) {
+        return name.equalsIgnoreCase(KDA_SOURCE) || name.equalsIgnoreCase(StatusStream.NAME)
+                ? discoverSource(name, options)
+                : Optional.empty();
+    }
+
+    @Override
+    public Options sourceOptions(String name, Options declared) {
+        return name.equalsIgnoreCase(StatusStream.NAME)
+                ? declared.with("stream", new Located(StatusStream.NAME, declared.owner()))
+                : declared;
+    }
+
+    private Deployment.File sample(String streamName) {
+        ByteArrayOutputStream lines = new ByteArrayOutputStream();
+        log.stream(streamName).stream()
+                .flatMap(stream ->
+                        log.reader(List.of(stream), 0).next(Long.MAX_VALUE, SAMPLE_RECORDS, SAMPLE_BYTES).stream())
+                .flatMap(record -> KplAggregates.unpack(record).stream())
+                .filter(record -> record.data().length > 0)
+                .forEach(record -> {
+                    lines.writeBytes(record.data());
+                    lines.write('\n');
+                });
+        if (lines.size() == 0) {
+            throw new NoSampleYet(streamName);
+        }
+        return new Deployment.File(streamName, lines.toByteArray());
+    }
+
+    private static List<RecordField> discover(Deployment.File file, Options options) {
+        return Discovery.of(file.name(), new ByteArrayInputStream(file.content()), options)
+                .fields();
+    }
+}

@@ -1,0 +1,183 @@
+package pumphouse.runtime.server;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import pumphouse.log.Log;
+import pumphouse.log.LogException;
+import pumphouse.log.StreamInfo;
+import pumphouse.log.Transaction;
+
+/** Where applications are in the log: their definitions, cursors, files and streams. */
+final class Registry {
+    /** Heartbeats and outages, for every application. */
+    static final String CLOCK_STREAM = StreamInfo.HIDDEN + "clock";
+
+    private static final String APPLICATIONS = "application/";
+    private static final String CURSORS = "cursor/";
+    private static final String LAST_GENERATION = "generation";
+    private static final String FILE = "file-";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Log log;
+
+    /** How far an application's output has been committed. A writer that expects another generation is refused. */
+    record Cursor(long generation, long position) {
+        byte[] toBytes() {
+            return ByteBuffer.allocate(2 * Long.BYTES)
+                    .putLong(generation)
+                    .putLong(position)
+                    .array();
+        }
+    }
+
+    Registry(Log log) {
+        this.log = log;
+    }
+
+    static String cursorKey(String application) {
+        return CURSORS + application;
+    }
+
+    /** Holds the errors that are to be replayed. */
+    static String controlStream(String application) {
+        return StreamInfo.HIDDEN + "control/" + application;
+    }
+
+    /** The durable stream that holds an in-application stream which has no sink. */
+    static String outputStream(String application, String stream) {
+        return application + "." + stream;
+    }
+
+    List<StoredApplication> all() {
+        return log.values(APPLICATIONS).values().stream().map(Registry::decode).toList();
+    }
+
+    Optional<StoredApplication> find(String name) {
+        return log.value(APPLICATIONS + name).map(Registry::decode);
+    }
+
+    Cursor cursor(String application) {
+        ByteBuffer stored = ByteBuffer.wrap(log.value(cursorKey(application)).orElseThrow());
+        return new Cursor(stored.getLong(), stored.getLong());
+    }
+
+    long nextGeneration() {
+        long next = 1
+                + log.value(LAST_GENERATION)
+                        .map(stored -> ByteBuffer.wrap(stored).getLong())
+                        .orElse(0L);
+        await(log.commit(new Transaction()
+                .put(
+                        LAST_GENERATION,
+                        ByteBuffer.allocate(Long.BYTES).putLong(next).array())));
+        return next;
+    }
+
+    /** Puts a generation in force, at {@code position}. */
+    void begin(StoredApplication application, long position) {
+        await(log.commit(saving(application)
+                .put(cursorKey(application.name()), new Cursor(application.generation(), position).toBytes())));
+    }
+
+    void save(StoredApplication application) {
+        await(log.commit(saving(application)));
+    }
+
+    void remove(String name) {
+        await(log.commit(new Transaction()
+                .delete(APPLICATIONS + name)
+                .delete(cursorKey(name))
+                .delete(ErrorReplays.cursorKey(name))));
+        log.stream(controlStream(name)).ifPresent(control -> await(log.deleteStream(control)));
+    }
+
+    /** The stream of that name, made with one shard if there is none. */
+    StreamInfo ensureStream(String name) {
+        try {
+            return log.stream(name).orElseGet(() -> await(log.createStream(name, 1, stream -> stream)));
+        } catch (LogException failure) {
+            return log.stream(name).orElseThrow(() -> failure);
+        }
+    }
+
+    StoredApplication.StoredFile store(Deployment.File file, boolean uploaded) {
+        String blob = FILE + Digests.sha256(file.content());
+        if (!log.snapshots()
+                .load(blob)
+                .map(content -> Arrays.equals(content, file.content()))
+                .orElse(false)) {
+            log.snapshots().save(blob, file.content());
+        }
+        return new StoredApplication.StoredFile(file.name(), blob, uploaded);
+    }
+
+    static boolean holds(StoredApplication.StoredFile stored, byte[] content) {
+        return stored.blob().equals(FILE + Digests.sha256(content));
+    }
+
+    Deployment.File load(StoredApplication.StoredFile file) {
+        return log.snapshots()
+                .load(file.blob())
+                .filter(content -> holds(file, content))
+                .map(content -> new Deployment.File(file.name(), content))
+                .orElseThrow(() -> new ApplicationException(
+                        ApplicationException.Reason.INVALID,
+                        "The stored copy of " + file.name() + " is missing or damaged. Deploy the application again"));
+    }
+
+    /** Deletes the files and snapshots that no application uses. No deploy may be under way. */
+    void sweep() {
+        List<StoredApplication> applications = all();
+        Set<String> files = applications.stream()
+                .flatMap(application -> Stream.concat(
+                        application.references().values().stream(), application.samples().values().stream()))
+                .map(StoredApplication.StoredFile::blob)
+                .collect(Collectors.toSet());
+        log.snapshots().names().stream()
+                .filter(name -> name.startsWith(FILE) && !files.contains(name))
+                .forEach(log.snapshots()::delete);
+        Checkpoints.deleteAllBut(
+                log, applications.stream().map(StoredApplication::generation).collect(Collectors.toSet()));
+    }
+
+    /** Waits for the log, and throws its own exception rather than a wrapper. */
+    static <T> T await(CompletableFuture<T> write) {
+        try {
+            return write.join();
+        } catch (CompletionException wrapper) {
+            throw wrapper.getCause() instanceof RuntimeException cause ? cause : wrapper;
+        }
+    }
+
+    private static Transaction saving(StoredApplication application) {
+        try {
+            return new Transaction().put(APPLICATIONS + application.name(), JSON.writeValueAsBytes(application));
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+    }
+
+    private static StoredApplication decode(byte[] stored) {
+        try {
+            int version = JSON.readTree(stored).path("version").asInt();
+            if (version != StoredApplication.FORMAT_VERSION) {
+                throw new LogException(
+                        LogException.Reason.UNUSABLE_FOLDER,
+                        "An application is stored in format " + version + ", which this program cannot read");
+            }
+            return JSON.readValue(stored, StoredApplication.class);
+        } catch (IOException damaged) {
+            throw new UncheckedIOException(damaged);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package pumphouse.runtime.server;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import pumphouse.engine.Step;
+import pumphouse.formats.Decoded;
+import pumphouse.formats.RecordDecoder;
+import pumphouse.log.LogRecord;
+import pumphouse.log.SequenceNumbers;
+import pumphouse.log.StreamInfo;
+import pumphouse.rows.BatchBuilder;
+import pumphouse.rows.Field;
+import pumphouse.rows.Schema;
+import pumphouse.rows.SqlType;
+
+/** Picks one source's records out of a run of the log, and decodes them. Confined to one thread. */
+final class SourceReader {
+    private static final Schema ENVELOPE = Schema.of(
+            new Field("SHARD_ID", SqlType.VARCHAR),
+            new Field("PARTITION_KEY", SqlType.VARCHAR),
+            new Field("SEQUENCE_NUMBER", SqlType.VARCHAR));
+
+    private final Intake intake;
+    private final StreamInfo stream;
+    private final long startAfter;
+    private final RecordDecoder decoder;
+
+    /**
+     * What the source makes of a run. An <em>entry</em> is a row or a bad record, and takes one position in the step.
+     *
+     * @param places for each of {@code records}, the index in the run of the record that it is or was packed in
+     */
+    record Taken(List<LogRecord> records, int[] places, RecordDecoder.Result decoded) {
+        /** Adds to {@code counts} the entries of each record of the run. */
+        void countEntries(int[] counts) {
+            for (int index = 0; index < records.size(); index++) {
+                counts[places[index]] += decoded.entries()[index];
+            }
+        }
+    }
+
+    SourceReader(Intake intake, StreamInfo stream, long startAfter) {
+        this.intake = intake;
+        this.stream = stream;
+        this.startAfter = startAfter;
+        decoder = RecordDecoder.of(intake.source().layout(), intake.wantedFields());
+    }
+
+    Intake intake() {
+        return intake;
+    }
+
+    StreamInfo stream() {
+        return stream;
+    }
+
+    Taken take(List<LogRecord> run) {
+        List<LogRecord> records = new ArrayList<>(run.size());
+        IntArrayList places = new IntArrayList(run.size());
+        for (int place = 0; place < run.size(); place++) {
+            LogRecord record = run.get(place);
+            if (record.stream() == stream.id()
+                    && record.position() > startAfter
+                    && record.shard() % intake.shares() == intake.share()) {
+                if (KplAggregates.mayBeAggregate(record.data())) {
+                    records.addAll(KplAggregates.unpack(record));
+                } else {
+                    records.add(record);
+                }
+                while (places.size() < records.size()) {
+                    places.add(place);
+                }
+            }
+        }
+        return decode(
+                records, places.buffer, index -> stream.name() + " record " + SequenceNumbers.of(records.get(index)));
+    }
+
+    /** Takes one record that failed before, as a run of its own. */
+    Taken takeAgain(LogRecord record) {
+        return decode(List.of(record), new int[1], index -> "a replayed record");
+    }
+
+    /** Gives each entry the next free position of its record, from {@code nextPositions}, which it moves on. */
+    Step.Arrivals place(Taken taken, int[] nextPositions) {
+        Decoded decoded = taken.decoded.records();
+        List<Decoded.BadRecord> bad = decoded.badRecords();
+        int[] positions = new int[decoded.rows().size()];
+        int[] badPositions = new int[bad.size()];
+        int[] shards = new int[positions.length];
+        BatchBuilder envelope = intake.needsEnvelope() ? new BatchBuilder(ENVELOPE, positions.length) : null;
+        int row = 0;
+        int badSeen = 0;
+        for (int index = 0; index < taken.records.size(); index++) {
+            LogRecord record = taken.records.get(index);
+            for (int left = taken.decoded.entries()[index]; left > 0; left--) {
+                int position = nextPositions[taken.places[index]]++;
+                if (badSeen < bad.size() && bad.get(badSeen).rowsBefore() == row) {
+                    badPositions[badSeen++] = position;
+                    continue;
+                }
+                shards[row] = record.shard() / intake.shares();
+                positions[row++] = position;
+                if (envelope != null) {
+                    envelope.add(
+                            SequenceNumbers.shardId(record.shard()), record.partitionKey(), SequenceNumbers.of(record));
+                }
+            }
+        }
+        return new Step.Arrivals(
+                intake.source().name(),
+                decoded,
+                positions,
+                badPositions,
+                shards,
+                envelope == null ? null : envelope.build());
+    }
+
+    private Taken decode(List<LogRecord> records, int[] places, IntFunction<String> placeNames) {
+        List<byte[]> payloads = new ArrayList<>(records.size());
+        for (LogRecord record : records) {
+            payloads.add(record.data());
+        }
+        return new Taken(records, places, decoder.decode(payloads, placeNames));
+    }
+}
