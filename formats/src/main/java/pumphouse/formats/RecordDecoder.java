@@ -56,7 +56,7 @@ public final class RecordDecoder {
         };
     }
 
-    /** @throws SqlException if an option or a path is wrong */
+    /** A decoder that fills in the fields at those indexes. Throws {@code SqlException} for a wrong option or path. */
     public static RecordDecoder of(RecordLayout layout, Set<Integer> wantedFields) {
         return new RecordDecoder(new Projection(layout, wantedFields, FormatOptions.of(layout.options())));
     }

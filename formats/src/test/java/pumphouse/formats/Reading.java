@@ -35,6 +35,8 @@ public record Reading(RecordLayout layout, Set<Integer> wanted) {
             Pattern.compile("(\\S+) (\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?( NOT NULL)?( DISCOVERED)?(?: PATH (.*))?");
 
     /**
+     * Wants every column.
+     *
      * @param columns as in {@code id INTEGER; name VARCHAR(4) PATH $.a.b}
      * @param options each as in {@code header=false}
      */
@@ -92,7 +94,7 @@ public record Reading(RecordLayout layout, Set<Integer> wanted) {
         return whole;
     }
 
-    /** @param origins whether each line ends with the place and the bytes of its record */
+    /** With {@code origins}, each line ends with the place and the bytes of its record. */
     public List<String> read(String name, InputStream bytes, int threads, boolean origins) {
         List<String> lines = new ArrayList<>();
         try (InputReader reader = InputReader.open(name, bytes, layout, wanted, threads)) {

@@ -78,7 +78,7 @@ class RowWriterTest {
         Batch row = new BatchBuilder(schema, 1)
                 .add(
                         bits(12_345_678.9),
-                        bits(2e23),
+                        bits(Double.parseDouble("2e23")),
                         bits(0.1f),
                         1L,
                         new byte[] {10, 27},

@@ -37,7 +37,7 @@ public final class HeaderSearch {
 
     private HeaderSearch() {}
 
-    /** @throws InputException if a column is missing, or its name fits several */
+    /** Reads as far as the header. Throws {@link InputException} if a column is missing, or its name fits several. */
     public static CsvTable find(Input input, Format format, Projection projection) {
         FormatOptions options = projection.options();
         Preamble preamble = Preamble.of(input, format, options);

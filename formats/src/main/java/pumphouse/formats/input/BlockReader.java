@@ -29,7 +29,7 @@ public final class BlockReader implements RowSource {
     private @Nullable InputException failure;
     private boolean ended;
 
-    /** @param decoders makes one for each thread */
+    /** Takes one of {@code decoders} for each thread. */
     public BlockReader(Input input, long firstLine, int threads, Supplier<BlockDecoder> decoders) {
         this.name = input.name();
         this.queue = new BlockQueue(input, Math.max(1, threads), decoders);

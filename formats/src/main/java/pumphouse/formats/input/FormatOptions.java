@@ -31,7 +31,7 @@ public record FormatOptions(
         @Nullable Charset encoding,
         Conventions conventions) {
 
-    /** @throws SqlException for an option that is wrong */
+    /** Reads the options, and throws {@link SqlException} for one that is wrong. */
     public static FormatOptions of(Options options) {
         Conventions conventions = new Conventions(
                 options.find("time_zone").map(FormatOptions::zone).orElse(ZoneOffset.UTC),

@@ -45,7 +45,7 @@ public final class Input {
         this.transcoded = text instanceof Transcoder;
     }
 
-    /** @param encoding null for UTF-8, or for the UTF-16 that a byte-order mark declares */
+    /** Opens {@code raw}. Without an encoding it is UTF-8, or the UTF-16 that a byte-order mark declares. */
     public static Input open(String name, InputStream raw, @Nullable Charset encoding) {
         try {
             PushbackInputStream bytes = new PushbackInputStream(raw, 3);

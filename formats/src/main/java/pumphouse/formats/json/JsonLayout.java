@@ -34,7 +34,7 @@ public final class JsonLayout {
         }
     }
 
-    /** @throws SqlException if a path is wrong */
+    /** Merges the paths, and throws {@code SqlException} for one that is wrong. */
     public static JsonLayout of(Projection projection) {
         JsonLayout layout = new JsonLayout(projection);
         for (int index = 0; index < layout.fieldCount; index++) {

@@ -71,7 +71,7 @@ public final class JsonSurvey {
         this.root = new Node();
     }
 
-    /** @param sample gives rows whose one column is the source text of a row */
+    /** Surveys a sample whose one column is the source text of each row. */
     public static void survey(RowSource sample, FormatOptions options, Findings findings) {
         JsonSurvey survey = new JsonSurvey(options.conventions(), findings);
         survey.read(sample);

@@ -7,7 +7,7 @@ import pumphouse.formats.value.FieldBuilder;
 import pumphouse.formats.value.Words;
 
 /**
- * The text between two values of a record, as it was once seen: {@code , "position": {"lat": }. Where the same bytes
+ * The text between two values of a record, as it was once seen: a comma, a key, a colon, and any brackets and blanks. Where the same bytes
  * follow the same key again, they mean the same, and need not be parsed.
  */
 final class Link {

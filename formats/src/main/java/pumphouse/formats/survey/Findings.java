@@ -23,7 +23,7 @@ public final class Findings {
 
     private static final int MOST_COLUMNS = 4096;
 
-    /** @param direct whether the name alone finds the value, without the path */
+    /** A column, which is direct if its name alone finds the value. */
     private record Found(String name, String path, boolean direct, SqlType type) {}
 
     private final String inputName;

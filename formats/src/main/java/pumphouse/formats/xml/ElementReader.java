@@ -45,7 +45,7 @@ final class ElementReader {
     private @Nullable Element row;
     private int depth;
 
-    /** @param isNeeded whether to hold elements of a name that lie outside the rows */
+    /** Outside the rows, holds only elements with a name that {@code isNeeded}. */
     ElementReader(String name, InputStream bytes, boolean utf8, Predicate<Element> isRow, Predicate<String> isNeeded) {
         this.name = name;
         this.isRow = isRow;

@@ -25,7 +25,7 @@ public final class XmlPath {
     private static final Pattern PREDICATE = Pattern.compile(
             "\\[\\s*+(?:@" + NAME + "\\s*+=\\s*+(?:\"([^\"]*+)\"|'([^']*+)'|(\\d++))|([1-9]\\d{0,8}))\\s*+]");
 
-    /** @param position among the elements that fit otherwise, from 1; or 0 for any */
+    /** A step to a child. Its position counts from 1 among the elements that fit otherwise; 0 takes any. */
     record Step(String name, Map<String, String> attributes, int position) {
         boolean fits(Element element, boolean exact) {
             boolean named =
@@ -52,7 +52,7 @@ public final class XmlPath {
 
     private XmlPath() {}
 
-    /** @throws SqlException if the field's path is wrong */
+    /** The path of a field, stated or not. Throws {@link SqlException} if it is wrong. */
     public static XmlPath ofField(RecordField field) {
         if (field.path() != null) {
             return parse(field.path(), field.path().value().strip());
