@@ -20,7 +20,7 @@ record Event(String source, long logTime, long id, long eventTime, Long key, Lon
                 case 0, 1, 2, 3 -> 0;
                 case 4 -> 1;
                 case 5 -> random.nextInt(4) == 0 ? 60_000 : 1_000 - time % 1_000;
-                default -> 250 * random.nextInt(5);
+                default -> 250L * random.nextInt(5);
             };
             events.add(new Event(
                     sources[random.nextInt(sources.length)],

@@ -42,7 +42,7 @@ final class Runs {
 
     /** The rows of {@code query}, which reads the sources {@code a} and {@code b} in log time and gives {@code types}. */
     static List<List<Object>> query(String types, String query, List<Event> events) {
-        String[] columnTypes = types.split(" ");
+        String[] columnTypes = types.split(" ", -1);
         String columns = IntStream.range(0, columnTypes.length)
                 .mapToObj(index -> "c" + index + " " + columnTypes[index])
                 .collect(Collectors.joining(", "));

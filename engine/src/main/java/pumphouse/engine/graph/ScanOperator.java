@@ -18,7 +18,8 @@ record ScanOperator(PlanNode.Scan scan, Flow stream, String pump, Tallies tallie
         Slice input = inputs.get(0);
         int width = stream.schema().size();
         List<Column> columns = new ArrayList<>(input.rows().columns().subList(0, width));
-        scan.metadata().forEach(item -> columns.add(input.rows().column(width + item.ordinal())));
+        scan.metadata()
+                .forEach(item -> columns.add(input.rows().column(width + SourceOperator.METADATA.indexOf(item))));
         Slice rows = input.withRows(new Batch(input.size(), columns));
         Replay replay = context.replay();
         if (replay != null && replay.pump().equals(pump) && replay.stream().equals(scan.stream())) {

@@ -34,6 +34,8 @@ import pumphouse.sql.plan.Source;
  * <p>It emits the source's columns and then, if some pump reads them, its {@link PlanNode.Metadata}.
  */
 final class SourceOperator implements Operator {
+    static final List<PlanNode.Metadata> METADATA = List.of(PlanNode.Metadata.values());
+
     private final Source source;
     private final StepContext context;
     private final ErrorLog errors;
@@ -143,7 +145,7 @@ final class SourceOperator implements Operator {
         List<Column> metadata = new ArrayList<>(List.of(new WordColumn(logTimesAt(slice.causes(), slice.size()))));
         Batch envelope = arrivals == null ? null : arrivals.envelope();
         if (envelope == null) {
-            metadata.addAll(Collections.nCopies(PlanNode.Metadata.values().length - 1, new ObjectColumn(slice.size())));
+            metadata.addAll(Collections.nCopies(METADATA.size() - 1, new ObjectColumn(slice.size())));
         } else {
             metadata.addAll(
                     envelope.gather(recordsOf(slice, arrivals), slice.size()).columns());

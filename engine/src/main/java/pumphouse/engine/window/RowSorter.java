@@ -23,7 +23,7 @@ public record RowSorter(Schema schema, List<SortKey> keys, long limit) {
             Column column = rows.column(key.column());
             int ascending = ValueOrder.compare(schema.type(key.column()), column, left, column, right);
             if (ascending != 0) {
-                boolean reversed = column.isNull(left) || column.isNull(right) ? !key.nullsFirst() : key.descending();
+                boolean reversed = (column.isNull(left) || column.isNull(right)) ? !key.nullsFirst() : key.descending();
                 return reversed ? -ascending : ascending;
             }
         }

@@ -32,12 +32,14 @@ import pumphouse.sql.text.SqlText;
  * An application compiled for the server: its plan, its tables, and the durable streams at either end. Making one changes
  * nothing in the log.
  *
+ * @param fingerprint differs if a later compiler plans the same SQL otherwise, so that no snapshot is misread
  * @param references the rows of each reference table
  * @param warnings each ready to print
  */
 record Program(
         String name,
         Plan plan,
+        String fingerprint,
         Map<String, Batch> references,
         List<Intake> intakes,
         List<Outlet> outlets,
@@ -55,7 +57,13 @@ record Program(
                 .map(source -> Intake.of(source, plan, materials.host()))
                 .toList();
         Program program = new Program(
-                name, plan, references, intakes, Outlet.of(name, plan, materials.host(), warnings), warnings);
+                name,
+                plan,
+                Digests.sha256(Explain.of(plan).getBytes(StandardCharsets.UTF_8)),
+                references,
+                intakes,
+                Outlet.of(name, plan, materials.host(), warnings),
+                warnings);
         program.refuseLoops();
         return program;
     }
@@ -65,11 +73,6 @@ record Program(
         return Stream.concat(
                         intakes.stream().map(Intake::stream), outlets.stream().map(Outlet::target))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
-    }
-
-    /** Differs if a later compiler plans the same SQL otherwise, so that an old snapshot is never misread. */
-    String fingerprint() {
-        return Digests.sha256(Explain.of(plan).getBytes(StandardCharsets.UTF_8));
     }
 
     Setup setup(StoredApplication stored) {

@@ -101,13 +101,15 @@ final class Runner {
 
     /** Commits the position and saves a snapshot there, so that the next start has nothing to replay. */
     CompletableFuture<Void> park() {
-        return recovering ? CompletableFuture.completedFuture(null) : snapshot(outbox.take());
+        if (!recovering) {
+            snapshot(outbox.take());
+        }
+        return snapshotter.idle();
     }
 
-    private CompletableFuture<Void> snapshot(Transaction output) {
+    private void snapshot(Transaction output) {
         commit(output);
-        return snapshotter.save(
-                feed.dataflow().snapshot(), cursor.position(), feed.recordsTaken(), pending.getLast().receipt);
+        snapshotter.save(feed.dataflow().snapshot(), cursor.position(), feed.recordsTaken(), pending.getLast().receipt);
     }
 
     private void commit(Transaction output) {

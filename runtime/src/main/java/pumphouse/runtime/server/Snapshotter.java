@@ -54,9 +54,8 @@ final class Snapshotter {
                         || now - timeOfLast >= (records > 0 ? INTERVAL_WITH_RECORDS : INTERVAL_WHEN_QUIET));
     }
 
-    /** Writes the snapshot once {@code commit}, of its position, has succeeded. The future never fails. */
-    CompletableFuture<Void> save(
-            Snapshot snapshot, long position, long recordsTaken, CompletableFuture<Receipt> commit) {
+    /** Writes the snapshot once {@code commit}, of its position, has succeeded.  */
+    void save(Snapshot snapshot, long position, long recordsTaken, CompletableFuture<Receipt> commit) {
         recordsAtLast = recordsTaken;
         timeOfLast = checkpoints.log().now();
         last = last.thenCompose(previous -> commit)
@@ -65,10 +64,9 @@ final class Snapshotter {
                     notices.accept("A snapshot was not saved: " + Worker.describe(failure));
                     return null;
                 });
-        return last;
     }
 
-    /** Completes when no snapshot is being written. */
+    /** Completes, and never fails, when no snapshot is being written. */
     CompletableFuture<Void> idle() {
         return last;
     }

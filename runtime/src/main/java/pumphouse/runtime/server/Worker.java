@@ -85,7 +85,7 @@ final class Worker {
         Waiter waiter = new Waiter(position, new CompletableFuture<>());
         waiters.add(waiter);
         LockSupport.unpark(thread);
-        return waiter.reached.applyToEither(stopRequested, done -> done);
+        return waiter.reached.applyToEither(stopRequested, done -> null);
     }
 
     /** Asks the thread to commit, snapshot and end. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -55,10 +56,13 @@ class CrashSimulationTest {
 
     @Test
     void nothingAcknowledgedIsLostAndNothingIsRepeated() {
+        Log empty = new Log(new FaultyStorage(0), InstantSource.system(), Runnable::run);
+        Program program = Program.compile(
+                "simulated", APPLICATION, new Materials(empty, new Host(null, Allowances.NONE), Map.of(), Map.of()));
         long rows = 0;
         long recoveries = 0;
         for (int seed = 0; seed < RUNS; seed++) {
-            Simulation simulation = new Simulation(seed);
+            Simulation simulation = new Simulation(seed, program);
             rows += simulation.runAndCheck();
             recoveries += simulation.recoveries;
         }
@@ -67,7 +71,7 @@ class CrashSimulationTest {
     }
 
     private static final class Simulation {
-        private static Program program;
+        private final Program program;
 
         private final long seed;
         private final Random random;
@@ -83,18 +87,13 @@ class CrashSimulationTest {
         private int nextId;
         private int recoveries;
 
-        Simulation(long seed) {
+        Simulation(long seed, Program program) {
             this.seed = seed;
             random = new Random(seed);
             storage = new FaultyStorage(seed);
             log = openLog();
             Registry registry = new Registry(log);
-            if (program == null) {
-                program = Program.compile(
-                        "simulated",
-                        APPLICATION,
-                        new Materials(log, new Host(null, Allowances.NONE), Map.of(), Map.of()));
-            }
+            this.program = program;
             log.createStream("clicks", 2, stream -> stream).join();
             Stream.concat(
                             program.streams().stream(),
