@@ -8,6 +8,7 @@ import pumphouse.sql.planner.JoinPlanner.Side;
 import pumphouse.sql.syntax.From;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Term;
+import pumphouse.sql.syntax.Window;
 
 /** Plans a FROM clause. */
 final class FromPlanner {
@@ -63,8 +64,23 @@ final class FromPlanner {
         } else {
             rows = new TableFunctions(queries, ((From.TableCall) aliased.input()).call()).plan();
         }
-        return new Side(
-                rows.renamed(aliased.columns()).as(qualifier == null ? "" : qualifier.value(), aliased.span()),
-                aliased.window() == null ? Visibility.INSTANT : windows.visibility(aliased.window()));
+        rows = rows.renamed(aliased.columns()).as(qualifier == null ? "" : qualifier.value(), aliased.span());
+        Window window = aliased.window();
+        if (window == null) {
+            return new Side(rows, Visibility.INSTANT);
+        }
+        Name windowName = aliased.alias() == null ? window.base() : null;
+        return new Side(windowName == null ? rows : alsoAs(rows, windowName), windows.visibility(window));
+    }
+
+    /** AWS's guide writes {@code JOIN trades OVER t ON t.id = ...}, with the name of the window for an alias. */
+    private static Relation alsoAs(Relation rows, Name window) {
+        List<QueryColumn> columns = new ArrayList<>(rows.columns());
+        for (QueryColumn column : rows.columns()) {
+            if (!window.is(column.qualifier())) {
+                columns.add(column.qualifiedBy(window.value()).reachable(QueryColumn.Reach.BY_WINDOW));
+            }
+        }
+        return rows.with(columns);
     }
 }

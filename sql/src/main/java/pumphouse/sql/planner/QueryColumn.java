@@ -22,7 +22,9 @@ record QueryColumn(
         BY_STAR,
         BY_NAME,
         /** Only after its qualifier, since USING has merged it with another. */
-        BY_QUALIFIER
+        BY_QUALIFIER,
+        /** Only after the name of its stream's window, and only if that names nothing else. */
+        BY_WINDOW
     }
 
     static QueryColumn of(String name, Expression value, Span span) {

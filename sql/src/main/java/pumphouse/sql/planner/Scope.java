@@ -54,7 +54,7 @@ final class Scope {
         List<QueryColumn> found = within(byName.getOrDefault(name.value(), List.of()), prefix);
         if (prefix.isEmpty()) {
             found = preferring(
-                    keeping(found, column -> column.reach() != Reach.BY_QUALIFIER),
+                    keeping(found, column -> column.reach() == Reach.BY_STAR || column.reach() == Reach.BY_NAME),
                     column -> column.record().isEmpty());
         }
         found = matching(found, QueryColumn::name, name);
@@ -87,7 +87,7 @@ final class Scope {
         if (prefix.isEmpty()) {
             return keeping(columns, column -> column.reach() == Reach.BY_STAR);
         }
-        return keeping(known(prefix), column -> column.reach() != Reach.BY_NAME);
+        return keeping(known(prefix), column -> column.reach() != Reach.BY_NAME && !column.isRowtime());
     }
 
     /** The fields of the record that {@code reference} names, or none if it names no record. */
@@ -147,7 +147,9 @@ final class Scope {
         if (prefix.isEmpty()) {
             return candidates;
         }
-        List<QueryColumn> qualified = matching(candidates, QueryColumn::qualifier, prefix.get(0));
+        List<QueryColumn> qualified = preferring(
+                matching(candidates, QueryColumn::qualifier, prefix.get(0)),
+                column -> column.reach() != Reach.BY_WINDOW);
         if (prefix.size() == 1) {
             return qualified.isEmpty() ? matching(candidates, QueryColumn::record, prefix.get(0)) : qualified;
         }
