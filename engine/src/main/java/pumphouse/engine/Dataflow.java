@@ -106,10 +106,8 @@ public final class Dataflow {
      * event time, it is how a shard is found to be idle, and how the bound of an idle source drifts.
      */
     public void heartbeat(long now) {
-        long elapsed = now - logTime;
         Map<String, Long> limits = new LinkedHashMap<>();
-        graph.clocks()
-                .forEach((source, clock) -> limits.put(source, clock.heartbeat(now, now - uptimeOrigin, elapsed)));
+        graph.clocks().forEach((source, clock) -> limits.put(source, clock.heartbeat(now, now - uptimeOrigin)));
         passTime(now, StepContext.Phase.RECORDS);
         // Rows that are let go may open windows, which then wait in their turn.
         while (drift(limits)) {

@@ -23,6 +23,7 @@ public final class EventClock {
     private final List<Shard> shards = new ArrayList<>();
     private long bound = Bounds.NONE;
     private long greatestTime = Bounds.NONE;
+    private long lastHeartbeatUptime;
 
     private static final class Shard {
         long bound = Bounds.NONE;
@@ -72,10 +73,10 @@ public final class EventClock {
     /**
      * Marks the shards that have gone idle by {@code uptime}. Returns how far the bound may now drift, which the caller
      * limits by what is waiting for it and gives to {@link #advanceTo}.
-     *
-     * @param elapsed the uptime since the log's last entry
      */
-    public long heartbeat(long logTime, long uptime, long elapsed) {
+    public long heartbeat(long logTime, long uptime) {
+        long elapsed = uptime - lastHeartbeatUptime;
+        lastHeartbeatUptime = uptime;
         long shortestSilence = Long.MAX_VALUE;
         long greatestBound = bound;
         for (Shard shard : shards) {
@@ -104,6 +105,7 @@ public final class EventClock {
     public void save(StateOutput output) {
         output.writeLong(bound);
         output.writeLong(greatestTime);
+        output.writeLong(lastHeartbeatUptime);
         output.writeLong(shards.size());
         for (Shard shard : shards) {
             output.writeLong(shard.bound);
@@ -116,6 +118,7 @@ public final class EventClock {
     public void restore(StateInput input) {
         bound = input.readLong();
         greatestTime = input.readLong();
+        lastHeartbeatUptime = input.readLong();
         int count = input.readInt();
         addShards(count, 0);
         for (Shard shard : shards.subList(0, count)) {
