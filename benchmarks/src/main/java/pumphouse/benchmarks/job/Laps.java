@@ -1,12 +1,9 @@
 package pumphouse.benchmarks.job;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,21 +51,26 @@ public final class Laps {
 
     /** All the laps as one stream of bytes. */
     public InputStream open() {
-        return new SequenceInputStream(new Enumeration<InputStream>() {
-            private @Nullable Lap upcoming;
+        return new InputStream() {
+            private InputStream current = InputStream.nullInputStream();
 
             @Override
-            public boolean hasMoreElements() {
-                upcoming = upcoming == null ? next() : upcoming;
-                return upcoming != null;
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                return unread().read(buffer, offset, length);
             }
 
             @Override
-            public InputStream nextElement() {
-                Lap current = requireNonNull(upcoming);
-                upcoming = null;
-                return new ByteArrayInputStream(current.bytes(), 0, current.length());
+            public int read() throws IOException {
+                return unread().read();
             }
-        });
+
+            private InputStream unread() throws IOException {
+                Lap following = current.available() == 0 ? next() : null;
+                if (following != null) {
+                    current = new ByteArrayInputStream(following.bytes(), 0, following.length());
+                }
+                return current;
+            }
+        };
     }
 }

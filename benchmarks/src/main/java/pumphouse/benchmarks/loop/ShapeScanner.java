@@ -39,7 +39,7 @@ final class ShapeScanner {
         static Gap of(byte[] bytes, int from, int to, int then) {
             long[] words = new long[(to - from + 7) / 8];
             Arrays.setAll(words, word -> (long) WORDS.get(bytes, from + 8 * word));
-            long lastMask = -1L >>> 8 * (8 * words.length - (to - from));
+            long lastMask = -1L >>> (8 * (8 * words.length - (to - from)));
             return new Gap(words, lastMask, to - from, then);
         }
 
