@@ -64,6 +64,12 @@ public final class Laps {
                 return unread().read();
             }
 
+            /** Readers take a stream with nothing available for a quiet pipe, and stop reading ahead. */
+            @Override
+            public int available() throws IOException {
+                return current.available();
+            }
+
             private InputStream unread() throws IOException {
                 Lap following = current.available() == 0 ? next() : null;
                 if (following != null) {
