@@ -3,7 +3,7 @@ package pumphouse.rows;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The columns of a stream or table, in order. ROWTIME is not among them. */
+/** The columns of a stream or table, in order. The hidden ROWTIME is not among them. */
 public record Schema(List<Field> fields) {
     public Schema {
         fields = List.copyOf(fields);

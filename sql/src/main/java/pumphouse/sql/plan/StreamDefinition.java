@@ -6,7 +6,7 @@ import pumphouse.rows.Schema;
 /**
  * An in-application stream. An alert is a stream with one pump of the alert's name.
  *
- * @param pumps its writers in the order of their declaration, which breaks ties between them; may be empty
+ * @param pumps its writers in the order of their declaration, which orders the rows that one record gives them; may be empty
  */
 public record StreamDefinition(String name, Schema schema, List<Pump> pumps) {
     public StreamDefinition {
