@@ -1,0 +1,119 @@
+package pumphouse.api.aws;
+
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.RoutingContext;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Answers the requests that have an {@code X-Amz-Target}: checks the signature, reads and validates the body, checks the
+ * key's role, calls the action, and writes its reply or error in the request's encoding. Any event loop may call it.
+ */
+public final class AwsEndpoint implements Handler<RoutingContext> {
+    /** The header that tells an AWS request from any other. */
+    public static final String TARGET = "X-Amz-Target";
+
+    private static final String DEFAULT_REGION = "us-east-1";
+
+    private final Map<String, Action> actions = new HashMap<>();
+    private final Access access;
+    private final InstantSource clock;
+
+    /** {@code clock} judges the age of signatures. */
+    public AwsEndpoint(List<AwsService> services, Access access, InstantSource clock) {
+        for (AwsService service : services) {
+            service.actions().forEach((name, action) -> actions.put(service.targetPrefix() + "." + name, action));
+        }
+        this.access = access;
+        this.clock = clock;
+    }
+
+    /** For a route on which a {@code BodyHandler} has run. */
+    @Override
+    public void handle(RoutingContext routing) {
+        handle(routing.request(), Objects.requireNonNullElseGet(routing.body().buffer(), Buffer::buffer));
+    }
+
+    /** Call it on the request's event loop, with its whole body. */
+    public void handle(HttpServerRequest request, Buffer body) {
+        Context context = Vertx.currentContext();
+        Encoding encoding = Encoding.of(request.getHeader("Content-Type"));
+        HttpServerResponse response = request.response().putHeader("x-amzn-RequestId", newRequestId());
+        Future.succeededFuture(body)
+                .compose(whole ->
+                        Future.fromCompletionStage(call(request, whole.getBytes(), encoding, context), context))
+                .map(reply -> send(response, encoding, reply))
+                .onFailure(failure -> refuse(response, encoding, AwsException.of(failure)));
+    }
+
+    private CompletableFuture<Reply> call(HttpServerRequest request, byte[] body, Encoding encoding, Context context) {
+        String target = request.getHeader(TARGET);
+        Action action = actions.get(target);
+        if (action == null || !request.method().equals(HttpMethod.POST)) {
+            throw new AwsException(
+                    "UnknownOperationException", "There is no operation " + request.method() + " " + target);
+        }
+        String keyId = access.requiresKey() ? Signature.authenticate(request, body, access, clock.instant()) : null;
+        Fields fields = encoding.read(action.input(), body);
+        if (keyId != null) {
+            String stream = action.writtenStream().apply(fields).orElse(null);
+            if (!access.allows(keyId, action.role(), stream)) {
+                throw new AwsException(
+                        "AccessDeniedException",
+                        "The key " + keyId + " is not authorized to perform " + target
+                                + (stream == null ? "" : " on the stream " + stream));
+            }
+        }
+        String region = Signature.of(request).map(Signature::region).orElse(DEFAULT_REGION);
+        return action.handler().apply(new AwsRequest(fields, region, context));
+    }
+
+    private static Reply send(HttpServerResponse response, Encoding encoding, Reply reply) {
+        if (response.closed()) {
+            return reply;
+        }
+        if (reply instanceof Reply.Events events) {
+            events.start(new EventStream(response, encoding));
+        } else {
+            Buffer body = Buffer.buffer(encoding.write(reply));
+            response.putHeader("Content-Type", encoding.contentType()).end(body);
+        }
+        return reply;
+    }
+
+    private void refuse(HttpServerResponse response, Encoding encoding, AwsException failure) {
+        if (response.headWritten()) {
+            response.reset();
+        } else if (!response.closed()) {
+            // From the date, a client whose clock is wrong learns how to sign its next try.
+            response.setStatusCode(failure.status())
+                    .putHeader("x-amzn-ErrorType", failure.type())
+                    .putHeader(
+                            "Date",
+                            DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                                    clock.instant().atOffset(ZoneOffset.UTC)));
+            send(response, encoding, failure.members());
+        }
+    }
+
+    /** It only has to tell requests apart, so it need not come from the secure generator, which may block. */
+    private static String newRequestId() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return new UUID(random.nextLong(), random.nextLong()).toString();
+    }
+}

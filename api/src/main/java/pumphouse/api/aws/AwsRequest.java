@@ -1,0 +1,26 @@
+package pumphouse.api.aws;
+
+import io.vertx.core.Context;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A request that is valid and allowed.
+ *
+ * @param region the one that the client signed for. It shows in ARNs, and changes nothing else
+ * @param context the event loop of the request's connection
+ */
+public record AwsRequest(Fields fields, String region, Context context) {
+    /** The account in every ARN that the server makes. */
+    public static final String ACCOUNT = "000000000000";
+
+    /** For example {@code arn("kinesis", "stream/orders")}. */
+    public String arn(String service, String resource) {
+        return "arn:aws:" + service + ":" + region + ":" + ACCOUNT + ":" + resource;
+    }
+
+    /** Runs work that may block. */
+    public <T> CompletableFuture<T> onWorker(Callable<T> work) {
+        return context.executeBlocking(work, false).toCompletionStage().toCompletableFuture();
+    }
+}

@@ -1,0 +1,31 @@
+package pumphouse.api.aws;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+
+/** What an action answers. */
+public sealed interface Reply permits Members, Reply.Written, Reply.Nothing, Reply.Events {
+    /** For an action with no output. */
+    Reply NONE = new Nothing();
+
+    /** Any value that {@link Members} could hold, such as a {@code JsonNode}. */
+    static Reply of(Object value) {
+        return (Written) output -> output.writeObject(value);
+    }
+
+    /** An empty body. */
+    record Nothing() implements Reply {}
+
+    /** A body that is written token by token, on the event loop. {@code writeObject} takes an {@link Instant}. */
+    @FunctionalInterface
+    non-sealed interface Written extends Reply {
+        void writeTo(JsonGenerator output) throws IOException;
+    }
+
+    /** A response that stays open. */
+    @FunctionalInterface
+    non-sealed interface Events extends Reply {
+        /** Called on the event loop, once the initial response has been sent. */
+        void start(EventStream stream);
+    }
+}
