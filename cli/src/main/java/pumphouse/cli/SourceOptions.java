@@ -44,7 +44,7 @@ final class SourceOptions {
             names = "--with",
             paramLabel = "OPTION=VALUE",
             description = "Another option of the input: row_path, header, delimiter, row_delimiter, decimal_mark,"
-                    + " date_order, encoding, time_zone or idle.")
+                    + " date_order, encoding, time_zone, mapping or idle.")
     Map<String, String> others = new LinkedHashMap<>();
 
     /** The options that were given, by their names in SQL. */

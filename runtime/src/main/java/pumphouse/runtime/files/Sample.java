@@ -32,14 +32,16 @@ public record Sample(List<RecordField> fields, Options options, Input input) {
         return new Sample(found.fields(), found.options(), input);
     }
 
-    /** Keeps what is read from a pipe, and seems to end when the pipe falls quiet after a whole line. */
+    /** Keeps what is read from a pipe, and seems to end when the pipe falls quiet after a whole record. */
     private static final class Tap extends InputStream {
         private static final int QUIET_MILLIS = 300;
         private static final int POLL_MILLIS = 10;
 
         private final InputStream pipe;
         private final ByteArrayOutputStream taken = new ByteArrayOutputStream();
-        private boolean afterLine;
+        private int lines;
+        private boolean json;
+        private boolean afterRecord;
         private boolean ended;
         private int waited;
 
@@ -59,11 +61,16 @@ public record Sample(List<RecordField> fields, Options options, Input input) {
 
         @Override
         public int read(byte[] buffer, int offset, int length) throws IOException {
-            ended = ended || (afterLine && staysQuiet());
+            ended = ended || (afterRecord && staysQuiet());
             int count = ended ? -1 : pipe.read(buffer, offset, length);
             if (count > 0) {
                 taken.write(buffer, offset, count);
-                afterLine = buffer[offset + count - 1] == '\n';
+                for (int index = offset; index < offset + count; index++) {
+                    lines += buffer[index] == '\n' ? 1 : 0;
+                    json |= lines == 0 && buffer[index] == '{';
+                }
+                // One line that is not JSON may be only a header, which says nothing of types.
+                afterRecord = buffer[offset + count - 1] == '\n' && (json || lines > 1);
             }
             return count;
         }

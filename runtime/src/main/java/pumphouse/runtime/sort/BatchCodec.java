@@ -19,15 +19,17 @@ import pumphouse.rows.WordColumn;
 /** Batches as bytes, column by column, for a {@link SpillFile}. */
 final class BatchCodec {
     private static final int ABSENT = -1;
+    private static final int POINT_BYTES = 2 * Double.BYTES;
     private static final int OBJECT_OVERHEAD = 48;
 
     private final Schema schema;
+    private ByteBuffer out = ByteBuffer.allocate(0);
 
     BatchCodec(Schema schema) {
         this.schema = schema;
     }
 
-    /** About how many bytes of heap the rows take; never less than they take when encoded. */
+    /** About how many bytes of heap the rows take. */
     static long weight(Batch rows) {
         long bytes = 0;
         for (Column column : rows.columns()) {
@@ -43,7 +45,7 @@ final class BatchCodec {
 
     private static long weight(@Nullable Object value) {
         if (value instanceof String text) {
-            return OBJECT_OVERHEAD + 3L * text.length();
+            return OBJECT_OVERHEAD + 2L * text.length();
         }
         if (value instanceof byte[] bytes) {
             return OBJECT_OVERHEAD + (long) bytes.length;
@@ -51,38 +53,50 @@ final class BatchCodec {
         return value == null ? 0 : OBJECT_OVERHEAD;
     }
 
-    ByteBuffer encode(Batch rows) {
-        int size = rows.size();
-        ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(Integer.BYTES + weight(rows)))
-                .order(ByteOrder.nativeOrder());
-        out.putInt(size);
+    /** The bytes of the rows from {@code from} up to, but without, {@code to}. They last until the next call. */
+    ByteBuffer encode(Batch rows, int from, int to) {
+        int size = to - from;
+        out.clear();
+        reserve(Integer.BYTES).putInt(size);
         for (Column column : rows.columns()) {
             if (column instanceof WordColumn words) {
-                out.asLongBuffer().put(words.values(), 0, size);
+                reserve(size * (Long.BYTES + 1)).asLongBuffer().put(words.values(), from, size);
                 byte[] bytes = out.array();
                 int flags = out.position() + size * Long.BYTES;
                 for (int row = 0; row < size; row++) {
-                    bytes[flags + row] = (byte) (words.nulls()[row] ? 1 : 0);
+                    bytes[flags + row] = (byte) (words.nulls()[from + row] ? 1 : 0);
                 }
                 out.position(flags + size);
             } else {
-                for (int row = 0; row < size; row++) {
-                    putObject(column.get(row), out);
+                for (int row = from; row < to; row++) {
+                    putObject(column.get(row));
                 }
             }
         }
         return out.flip();
     }
 
-    private static void putObject(@Nullable Object value, ByteBuffer out) {
+    private void putObject(@Nullable Object value) {
         if (value == null) {
-            out.putInt(ABSENT);
+            reserve(Integer.BYTES).putInt(ABSENT);
         } else if (value instanceof GeoPoint point) {
-            out.putInt(2 * Double.BYTES).putDouble(point.latitude()).putDouble(point.longitude());
+            reserve(Integer.BYTES + POINT_BYTES)
+                    .putInt(POINT_BYTES)
+                    .putDouble(point.latitude())
+                    .putDouble(point.longitude());
         } else {
             byte[] bytes = value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) value;
-            out.putInt(bytes.length).put(bytes);
+            reserve(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
         }
+    }
+
+    private ByteBuffer reserve(int length) {
+        if (out.remaining() < length) {
+            out = ByteBuffer.allocate(2 * out.position() + length)
+                    .order(ByteOrder.nativeOrder())
+                    .put(out.flip());
+        }
+        return out;
     }
 
     Batch decode(ByteBuffer in) {

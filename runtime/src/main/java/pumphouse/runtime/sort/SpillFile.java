@@ -26,8 +26,9 @@ final class SpillFile implements Closeable {
         return size;
     }
 
-    void append(Batch rows) throws IOException {
-        ByteBuffer bytes = codec.encode(rows);
+    /** Writes the rows from {@code from} up to, but without, {@code to} as one batch. */
+    void append(Batch rows, int from, int to) throws IOException {
+        ByteBuffer bytes = codec.encode(rows, from, to);
         ByteBuffer[] frame = {ByteBuffer.allocate(Integer.BYTES).putInt(0, bytes.remaining()), bytes};
         try {
             while (bytes.hasRemaining()) {

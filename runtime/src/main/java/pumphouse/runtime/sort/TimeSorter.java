@@ -64,7 +64,8 @@ final class TimeSorter implements Closeable {
         held.add(rows);
         heldRows += rows.size();
         heldWeight += BatchCodec.weight(rows);
-        if (heldWeight > budget) {
+        // Rows that only lengthen the last run gain nothing by waiting, and would cost the garbage collector.
+        if (heldWeight > budget || (heldInOrder && continuesLastRun(held.getFirst()))) {
             spill();
         }
     }
@@ -82,8 +83,7 @@ final class TimeSorter implements Closeable {
     private void spill() throws IOException {
         Batches sorted = takeHeld();
         Batch first = requireNonNull(sorted.next());
-        boolean continues = !runs.isEmpty() && times(first)[0] >= lastSpilledTime;
-        long start = continues ? runs.remove(runs.size() - 1).start() : file.size();
+        long start = continuesLastRun(first) ? runs.remove(runs.size() - 1).start() : file.size();
         for (Batch rows = first; rows != null; rows = sorted.next()) {
             append(rows);
             lastSpilledTime = times(rows)[rows.size() - 1];
@@ -91,13 +91,16 @@ final class TimeSorter implements Closeable {
         runs.add(new Run(start, file.size()));
     }
 
+    private boolean continuesLastRun(Batch sorted) {
+        return !runs.isEmpty() && times(sorted)[0] >= lastSpilledTime;
+    }
+
     /** Writes rows in pieces that are light enough to be merged. */
     private void append(Batch rows) throws IOException {
-        if (rows.size() > 1 && BatchCodec.weight(rows) > budget / FAN_IN) {
-            append(rows.range(0, rows.size() / 2));
-            append(rows.range(rows.size() / 2, rows.size()));
-        } else {
-            file.append(rows);
+        long pieces = 1 + BatchCodec.weight(rows) * FAN_IN / budget;
+        int length = (int) ((rows.size() + pieces - 1) / pieces);
+        for (int from = 0; from < rows.size(); from += length) {
+            file.append(rows, from, Math.min(rows.size(), from + length));
         }
     }
 

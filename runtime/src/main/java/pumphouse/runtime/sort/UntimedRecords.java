@@ -57,7 +57,7 @@ final class UntimedRecords implements Closeable {
                 notes.add(null, decoded.origins().place(row), decoded.origins().record(row));
             }
         }
-        file.append(decoded.rows().gather(rows, notes.size()).with(notes.build().columns()));
+        file.append(decoded.rows().gather(rows, notes.size()).with(notes.build().columns()), 0, notes.size());
     }
 
     /** What has been added so far. */
