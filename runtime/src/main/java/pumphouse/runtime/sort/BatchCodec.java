@@ -108,8 +108,9 @@ final class BatchCodec {
                 in.asLongBuffer().get(words.values());
                 byte[] bytes = in.array();
                 int flags = in.position() + size * Long.BYTES;
+                int offset = in.arrayOffset() + flags;
                 for (int row = 0; row < size; row++) {
-                    words.nulls()[row] = bytes[flags + row] != 0;
+                    words.nulls()[row] = bytes[offset + row] != 0;
                 }
                 in.position(flags + size);
             } else {
@@ -130,8 +131,8 @@ final class BatchCodec {
         if (kind == TypeKind.GEO_POINT) {
             return new GeoPoint(in.getDouble(), in.getDouble());
         }
-        int start = in.position();
-        in.position(start + length);
+        int start = in.arrayOffset() + in.position();
+        in.position(in.position() + length);
         return kind.isText()
                 ? new String(in.array(), start, length, StandardCharsets.UTF_8)
                 : Arrays.copyOfRange(in.array(), start, start + length);

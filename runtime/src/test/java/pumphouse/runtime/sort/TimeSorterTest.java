@@ -41,7 +41,7 @@ class TimeSorterTest {
             while (expected.size() < 6000) {
                 BatchBuilder rows = new BatchBuilder(SCHEMA, 0);
                 for (int count = random.nextInt(30); count > 0; count--) {
-                    long number = expected.size() + rows.size();
+                    long number = (long) expected.size() + rows.size();
                     long time = spread == 0 ? number / 7 : random.nextLong(-spread, spread);
                     if (number % 5 == 0) {
                         rows.add(null, null, null, null, time);
