@@ -10,8 +10,19 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    private static final List<String> MODULES =
-            List.of("rows", "sql", "definitions", "formats", "engine", "runtime", "cli");
+    private static final List<String> MODULES = List.of(
+            "rows",
+            "sql",
+            "definitions",
+            "formats",
+            "engine",
+            "log",
+            "store",
+            "connectors",
+            "runtime",
+            "flink",
+            "api",
+            "cli");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("pumphouse");
@@ -28,6 +39,7 @@ class ArchitectureTest {
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(Arrays.copyOfRange(packages, index + 1, packages.length))
+                    .allowEmptyShould(true)
                     .check(CLASSES);
         }
     }

@@ -6,6 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Step;
 import pumphouse.formats.Decoded;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Column;
 
 /**
  * A run of one source's records. Rows and bad records each take one position, in the order of the input.
@@ -65,7 +67,14 @@ public record Block(Decoded records, long[] logTimes) {
         for (Decoded.BadRecord each : records.badRecords().subList(firstBad, endBad)) {
             bad.add(new Decoded.BadRecord(each.rowsBefore() - firstRow, each.kind(), each.message(), each.bytes()));
         }
-        return new Decoded(records.rows().range(firstRow, to - endBad), bad, new Shifted(records.origins(), firstRow));
+        int rowCount = to - endBad - firstRow;
+        List<Column> columns = new ArrayList<>();
+        for (Column whole : records.rows().columns()) {
+            Column part = whole.resized(rowCount);
+            part.copyRange(0, whole, firstRow, rowCount);
+            columns.add(part);
+        }
+        return new Decoded(new Batch(rowCount, columns), bad, new Shifted(records.origins(), firstRow));
     }
 
     private int badRecordsBefore(int position) {

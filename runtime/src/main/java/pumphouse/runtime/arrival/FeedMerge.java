@@ -53,13 +53,12 @@ public final class FeedMerge {
         do {
             earliest = feeds[0];
             for (int index = 1; index < feeds.length; index++) {
-                if (feeds[index].time() < earliest.time()) {
+                if (feeds[index].time < earliest.time) {
                     earliest = feeds[index];
                 }
             }
-            logTimes[size] = earliest.time();
-            earliest.positions[earliest.next++ - earliest.first] = size++;
-        } while (earliest.next < earliest.end);
+            logTimes[size] = earliest.time;
+        } while (earliest.take(size++));
 
         List<Step.Arrivals> arrivals = new ArrayList<>();
         for (Cursor feed : feeds) {
@@ -79,6 +78,8 @@ public final class FeedMerge {
         int next;
         int end;
         int[] positions = {};
+        long[] times = {};
+        long time;
 
         Cursor(String source, Feed feed, Block block) {
             this.source = source;
@@ -104,10 +105,18 @@ public final class FeedMerge {
         void beginStep() {
             first = next;
             positions = new int[end - next];
+            times = block.logTimes();
+            time = times[next];
         }
 
-        long time() {
-            return block.logTimes()[next];
+        /** Gives the next record its position in the step. Returns whether the block has more. */
+        boolean take(int position) {
+            positions[next++ - first] = position;
+            if (next == end) {
+                return false;
+            }
+            time = times[next];
+            return true;
         }
     }
 }
