@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>pumphouse</groupId>
-      <artifactId>pumphouse-runtime</artifactId>
+      <artifactId>pumphouse-api</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

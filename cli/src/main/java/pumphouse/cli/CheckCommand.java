@@ -36,7 +36,7 @@ final class CheckCommand extends Subcommand {
     InputOptions inputOptions = new InputOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    protected int run(Terminal terminal) throws IOException {
         List<Application> applications = applicationOptions.readAll();
         int status = ExitStatus.DONE;
         for (Application application : applications) {

@@ -41,7 +41,7 @@ final class DiscoverCommand extends Subcommand {
     SourceOptions sourceOptions = new SourceOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    protected int run(Terminal terminal) throws IOException {
         Input input = new FileArgument(null, file).toInput(terminal);
         Options given = new Options(
                 sourceOptions.stated(), new Span(new SqlText(SourceOptions.COMMAND_LINE, file), 0, file.length()));

@@ -27,7 +27,7 @@ final class ImportCommand extends Subcommand {
     ApplicationOptions options = new ApplicationOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    protected int run(Terminal terminal) throws IOException {
         if (!Definitions.looksLikeDefinition(options.path)) {
             throw new UsageException("There is no AWS definition, in JSON or YAML, at " + options.path + ".");
         }

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import pumphouse.cli.server.ServeCommand;
 
 /** The top command, which only holds the others. */
 @Command(
@@ -19,7 +20,8 @@ import picocli.CommandLine.Option;
             CheckCommand.class,
             TestCommand.class,
             DiscoverCommand.class,
-            ImportCommand.class
+            ImportCommand.class,
+            ServeCommand.class
         },
         footer = """
 

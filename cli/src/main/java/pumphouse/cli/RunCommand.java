@@ -106,7 +106,7 @@ final class RunCommand extends Subcommand {
     int threads = Math.min(Runtime.getRuntime().availableProcessors(), MAX_DEFAULT_THREADS);
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    protected int run(Terminal terminal) throws IOException {
         long began = System.nanoTime();
         checkOptions();
         OptionalLong startTime = start == null ? OptionalLong.empty() : OptionalLong.of(parseTime(start));

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParentCommand;
 
 /** A command below {@link Pumphouse}. Its options are fields, which picocli fills. */
-abstract class Subcommand implements Callable<Integer> {
+public abstract class Subcommand implements Callable<Integer> {
     @ParentCommand
     @Nullable
     Pumphouse parent;
 
     /** Does the work, and returns an {@link ExitStatus}. */
-    abstract int run(Terminal terminal) throws IOException;
+    protected abstract int run(Terminal terminal) throws IOException;
 
     @Override
     public final Integer call() throws IOException {

@@ -19,7 +19,7 @@ import pumphouse.runtime.files.Input;
  *
  * @param outIsScreen whether a person is watching {@code out}, rather than a file or another program
  */
-record Terminal(Input in, OutputStream out, OutputStream err, boolean outIsScreen, boolean errIsScreen) {
+public record Terminal(Input in, OutputStream out, OutputStream err, boolean outIsScreen, boolean errIsScreen) {
     static final Path STANDARD_INPUT = Path.of("/dev/stdin");
 
     private static final String INPUT_NAME = "stdin";
@@ -42,12 +42,12 @@ record Terminal(Input in, OutputStream out, OutputStream err, boolean outIsScree
     }
 
     /** Writes a line of results, for a person to read. */
-    void print(String text) {
+    public void print(String text) {
         write(out, text);
     }
 
     /** Writes a line of anything but results. */
-    void tell(String text) {
+    public void tell(String text) {
         write(err, text);
     }
 

@@ -47,7 +47,7 @@ final class TestCommand extends Subcommand {
     private int failed;
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    protected int run(Terminal terminal) throws IOException {
         List<Path> scripts = new ArrayList<>();
         for (Path path : paths) {
             scripts.addAll(scriptsAt(path));

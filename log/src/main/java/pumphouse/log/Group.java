@@ -65,11 +65,12 @@ final class Group {
                 shards[count++] = append(stream, router, record);
             }
         }
-        transaction.values().forEach((key, value) -> {
+        Receipt receipt = new Receipt(logTime, firstPosition, shards);
+        transaction.values(receipt).forEach((key, value) -> {
             values.put(key, value);
             changes.add(new Storage.Put(Keys.CATALOG, Keys.text(Keys.VALUES + key), value.orElse(null)));
         });
-        return new Receipt(logTime, firstPosition, shards);
+        return receipt;
     }
 
     StreamInfo create(String name, int shardCount, UnaryOperator<StreamInfo> setUp) {

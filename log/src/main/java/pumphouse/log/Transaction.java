@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Records and values that the log takes all together or not at all. Filled by one thread, and not after its commit. */
@@ -12,6 +13,7 @@ public final class Transaction {
     private final List<Append> appends = new ArrayList<>();
     private final Map<String, Optional<byte[]>> expected = new LinkedHashMap<>();
     private final Map<String, Optional<byte[]>> values = new LinkedHashMap<>();
+    private final Map<String, Function<Receipt, byte[]>> receipts = new LinkedHashMap<>();
     private long bytes;
 
     record Append(StreamInfo stream, List<NewRecord> records) {}
@@ -37,6 +39,12 @@ public final class Transaction {
         return this;
     }
 
+    /** Sets a value that tells where this transaction's records went. {@code encoding} must be brief, and not throw. */
+    public Transaction putReceipt(String key, Function<Receipt, byte[]> encoding) {
+        receipts.put(key, encoding);
+        return this;
+    }
+
     public Transaction delete(String key) {
         values.put(key, Optional.empty());
         return this;
@@ -55,7 +63,8 @@ public final class Transaction {
         return expected;
     }
 
-    Map<String, Optional<byte[]>> values() {
+    Map<String, Optional<byte[]>> values(Receipt receipt) {
+        receipts.forEach((key, encoding) -> values.put(key, Optional.of(encoding.apply(receipt))));
         return values;
     }
 }

@@ -1,0 +1,114 @@
+package pumphouse.api.server;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.io.Closeable;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import pumphouse.api.aws.AwsService;
+import pumphouse.api.rest.RestApi;
+import pumphouse.log.Log;
+import pumphouse.log.LogException;
+import pumphouse.runtime.server.Applications;
+import pumphouse.runtime.server.Upkeep;
+
+/** A running server: a data folder's log, its applications, and the port in front of them. */
+public final class Server implements Closeable {
+    /** How to close what has been opened, the latest first. */
+    private final Deque<Runnable> closers;
+
+    private final Log log;
+    private final Applications applications;
+    private final URI address;
+
+    private Server(Settings settings, InstantSource clock, Consumer<Applications> prepare, Deque<Runnable> closers) {
+        this.closers = closers;
+        Listener listener = new Listener(settings);
+        log = Log.open(settings.data(), clock);
+        closers.push(log::close);
+        applications = Applications.open(log, settings.allowances());
+        closers.push(applications::close);
+        prepare.accept(applications);
+        closers.push(new Upkeep(applications)::close);
+        Vertx vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(Listener.EVENT_LOOPS)
+                .setMaxWorkerExecuteTime(Long.MAX_VALUE)
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+        RestApi rest = new RestApi(vertx, log, applications, settings.data());
+        closers.push(rest::close);
+        closers.push(() -> vertx.close().await());
+        Dispatcher dispatcher = new Dispatcher(
+                vertx,
+                new Gate(settings, listener.isLoopback()),
+                new Bodies(settings.mostBufferedBytes(), settings.idleTimeout()),
+                awsServices(),
+                rest.routes(),
+                clock);
+        int port = listener.listen(vertx, dispatcher);
+        String host = settings.host().contains(":") && !settings.host().startsWith("[")
+                ? "[" + settings.host() + "]"
+                : settings.host();
+        address = URI.create((settings.tls() == null ? "http://" : "https://") + host + ":" + port);
+    }
+
+    /** On a free port of loopback, with no keys. */
+    public static Server start(Path data, InstantSource clock) {
+        return start(Settings.of(data, 0), clock);
+    }
+
+    /**
+     * Returns once the port is open.
+     *
+     * @throws StartException if the settings are unsafe, or the port cannot be opened
+     * @throws LogException if the data folder cannot be used
+     */
+    public static Server start(Settings settings, InstantSource clock) {
+        return start(settings, clock, applications -> {});
+    }
+
+    /** As above, with {@code prepare} called before the port opens. */
+    public static Server start(Settings settings, InstantSource clock, Consumer<Applications> prepare) {
+        Deque<Runnable> closers = new ArrayDeque<>();
+        try {
+            return new Server(settings, clock, prepare, closers);
+        } catch (RuntimeException failure) {
+            closers.forEach(Runnable::run);
+            throw failure;
+        }
+    }
+
+    /** As in {@code http://127.0.0.1:4567}. */
+    public URI address() {
+        return address;
+    }
+
+    public Log log() {
+        return log;
+    }
+
+    public Applications applications() {
+        return applications;
+    }
+
+    /** Closes the port, snapshots the applications, and unlocks the folder. */
+    @Override
+    public synchronized void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+
+    private List<AwsService> awsServices() {
+        List<AwsService> services = new ArrayList<>();
+        return services;
+    }
+}

@@ -1,0 +1,54 @@
+package pumphouse.api.server;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pumphouse.runtime.server.Allowances;
+
+/**
+ * How a server is set up.
+ *
+ * @param port 0 for any that is free
+ * @param allowedHosts names by which it may be addressed, besides {@code host} and those of loopback
+ * @param mostBufferedBytes for the bodies of all the requests that are under way
+ */
+public record Settings(
+        Path data,
+        String host,
+        int port,
+        List<Key> keys,
+        @Nullable Tls tls,
+        Set<String> allowedHosts,
+        Allowances allowances,
+        Duration idleTimeout,
+        long mostBufferedBytes) {
+    public static final int DEFAULT_PORT = 4567;
+
+    /** PEM files: a certificate with its chain, and its private key. */
+    public record Tls(Path certificate, Path key) {}
+
+    public Settings {
+        keys = List.copyOf(keys);
+        allowedHosts = Set.copyOf(allowedHosts);
+    }
+
+    /** Loopback, with no keys. A body is copied a few times while it is handled, so bodies get only a part of the heap. */
+    public static Settings of(Path data, int port) {
+        long buffered = Math.max(
+                2L * Bodies.MOST_BYTES,
+                Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8));
+        return new Settings(
+                data, "127.0.0.1", port, List.of(), null, Set.of(), Allowances.NONE, Duration.ofMinutes(5), buffered);
+    }
+
+    public Settings withPlace(Path newData, String newHost, int newPort) {
+        return new Settings(
+                newData, newHost, newPort, keys, tls, allowedHosts, allowances, idleTimeout, mostBufferedBytes);
+    }
+
+    public Settings withKeys(List<Key> newKeys) {
+        return new Settings(data, host, port, newKeys, tls, allowedHosts, allowances, idleTimeout, mostBufferedBytes);
+    }
+}
