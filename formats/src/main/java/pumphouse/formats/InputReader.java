@@ -88,6 +88,11 @@ public final class InputReader implements Closeable {
         return source.next();
     }
 
+    /** Promises that no origin of the rows returned so far will be asked for, so that their bytes can be used again. */
+    public void release() {
+        source.release();
+    }
+
     @Override
     public void close() {
         source.stop();

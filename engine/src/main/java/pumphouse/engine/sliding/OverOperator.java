@@ -35,7 +35,7 @@ public final class OverOperator implements KeyedOperator {
     private final List<Integer> keyColumns;
     private final KeyTable keys;
     private final List<SlidingFunction> functions;
-    private final Map<Frame, FrameSizes> frames = new LinkedHashMap<>();
+    private final FrameSizes frames;
     private final List<Slider> sliders = new ArrayList<>();
     private final SlotState state;
 
@@ -49,15 +49,12 @@ public final class OverOperator implements KeyedOperator {
         this.keyColumns = keyColumns;
         this.functions = functions;
         keys = new KeyTable(input.select(keyColumns), 0);
-        for (SlidingFunction function : functions) {
-            frames.computeIfAbsent(function.frame(), FrameSizes::new);
-            sliders.add(Slider.of(function, input));
-        }
-        List<SlotState> parts = new ArrayList<>(List.of(lastSeen));
-        frames.values().forEach(frame -> parts.add(frame.state()));
+        frames = new FrameSizes(functions.stream().map(SlidingFunction::frame).toList());
+        functions.forEach(function -> sliders.add(Slider.of(function, input)));
+        List<SlotState> parts = new ArrayList<>(List.of(lastSeen, frames.state()));
         sliders.forEach(slider -> parts.add(slider.state()));
         state = SlotState.all(parts);
-        memory = frames.keySet().stream()
+        memory = functions.stream().map(SlidingFunction::frame)
                 .mapToLong(frame -> frame.unit() == Frame.Unit.RANGE ? frame.preceding() : Bounds.END)
                 .max()
                 .orElse(0);
@@ -67,11 +64,10 @@ public final class OverOperator implements KeyedOperator {
     public void process(Input input, KeyedOutput output) {
         Slice slice = input.slice();
         int[] slots = findSlots(slice);
-        Map<Frame, int[]> sizes = new HashMap<>();
-        frames.forEach((frame, counter) -> sizes.put(frame, counter.advance(slots, slice.times())));
+        frames.advance(slots, slice.times());
         List<Column> results = new ArrayList<>();
         for (int index = 0; index < sliders.size(); index++) {
-            int[] frameSizes = requireNonNull(sizes.get(functions.get(index).frame()));
+            int[] frameSizes = frames.of(functions.get(index).frame());
             results.add(sliders.get(index).slide(slice, slots, frameSizes, output));
         }
         output.stampLike(input);

@@ -17,7 +17,7 @@ interface Slider {
     /**
      * Takes the next rows, and returns the function's value at each.
      *
-     * @param frameSizes for each row, what {@link FrameSizes#advance} gave
+     * @param frameSizes for each row, what {@link FrameSizes#of} gave
      * @param output is told of the rows whose value fails
      */
     Column slide(Slice slice, int[] slots, int[] frameSizes, KeyedOutput output);

@@ -4,7 +4,7 @@ import java.util.List;
 import pumphouse.formats.value.Words;
 
 /**
- * A stretch of an input, which may end in the middle of a record. The bytes are never changed.
+ * A stretch of an input, which may end in the middle of a record. The bytes do not change until its reader is told to release them.
  *
  * @param bytes followed, at or after {@code to}, by a zero byte and the rest of {@link Words#PADDING}
  * @param last whether the input ends here

@@ -1,6 +1,10 @@
 package pumphouse.formats.input;
+import java.util.Deque;
+import java.util.Objects;
+
 
 import java.util.Arrays;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.InputException;
 import pumphouse.formats.value.Words;
@@ -12,6 +16,7 @@ final class BlockCutter {
 
     private final Input input;
     private byte[] buffer = new byte[BLOCK_BYTES + Words.PADDING];
+    private final Deque<byte[]> spares = new ConcurrentLinkedDeque<>();
     private int filled;
     private @Nullable InputException failure;
 
@@ -33,18 +38,26 @@ final class BlockCutter {
         } catch (InputException e) {
             failure = e;
         }
+        Arrays.fill(buffer, filled, filled + Words.PADDING, (byte) 0);
         int cut = count < 0 || failure != null ? filled : cut();
         byte[] bytes = buffer;
         if (cut < BLOCK_BYTES / 2) {
             bytes = Words.padded(buffer, 0, cut);
             System.arraycopy(buffer, cut, buffer, 0, filled - cut);
-            Arrays.fill(buffer, filled - cut, filled, (byte) 0);
+            
         } else {
-            buffer = new byte[bytes.length];
+            buffer = Objects.requireNonNullElseGet(spares.pollFirst(), () -> new byte[BLOCK_BYTES + Words.PADDING]);
             System.arraycopy(bytes, cut, buffer, 0, filled - cut);
         }
         filled -= cut;
         return new Block(bytes, 0, cut, count < 0);
+    }
+
+    /** Takes back a block's bytes, which nobody will read again. They are likely still in the cache, and need no zeroing. */
+    void recycle(Block block) {
+        if (block.bytes().length == BLOCK_BYTES + Words.PADDING) {
+            spares.addFirst(block.bytes());
+        }
     }
 
     private int cut() {

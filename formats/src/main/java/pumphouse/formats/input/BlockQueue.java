@@ -83,7 +83,11 @@ final class BlockQueue {
         }
     }
 
-    synchronized void stop() {
+    void recycle(Block block) {
+ cutter.recycle(block);
+ }
+
+ synchronized void stop() {
         ended = true;
         notifyAll();
     }

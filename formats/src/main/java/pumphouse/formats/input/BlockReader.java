@@ -25,6 +25,7 @@ public final class BlockReader implements RowSource {
     private long runsLine;
     private long nextLine;
     private long state = BlockDecoder.START;
+    private @Nullable Block current;
     private @Nullable Block leftOver;
     private @Nullable InputException failure;
     private boolean ended;
@@ -56,6 +57,14 @@ public final class BlockReader implements RowSource {
     }
 
     @Override
+    public void release() {
+        if (current != null && runs.isEmpty() && leftOver == null) {
+            queue.recycle(current);
+            current = null;
+        }
+    }
+
+    @Override
     public void stop() {
         queue.stop();
     }
@@ -75,6 +84,7 @@ public final class BlockReader implements RowSource {
         }
         BlockDecoder.Progress progress = attempt.progress();
         runs.addAll(attempt.runs());
+        current = block;
         runsLine = nextLine;
         nextLine += progress.lines();
         state = progress.state();

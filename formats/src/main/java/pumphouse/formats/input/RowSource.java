@@ -8,6 +8,9 @@ public interface RowSource {
     @Nullable
     Decoded next();
 
+    /** See {@link InputReader#release}. */
+    default void release() {}
+
     /** Ends any work in the background. */
     default void stop() {}
 }

@@ -43,13 +43,19 @@ final class Link {
     @Nullable
     Link alternative;
 
-    // Most texts fit in three words, which overlap as needed. Fields are cheaper to compare than an array.
+    // Most texts fit in six words, which overlap as needed. Fields are cheaper to compare than an array.
     private final long firstWord;
     private final long firstMask;
     private final int secondOffset;
     private final long secondWord;
     private final long lastWord;
-    private final long[] furtherWords;
+    private final int thirdOffset;
+ private final long thirdWord;
+ private final int fourthOffset;
+ private final long fourthWord;
+ private final int fifthOffset;
+ private final long fifthWord;
+ private final long[] furtherWords;
 
     Link(Kind kind, Block text, @Nullable FieldBuilder field, int[] claims, Place target) {
         byte[] bytes = text.bytes();
@@ -64,10 +70,21 @@ final class Link {
         firstMask = Words.mask(length);
         firstWord = Words.at(bytes, from) & firstMask;
         lastWord = length > Long.BYTES ? Words.at(bytes, text.to() - Long.BYTES) : 0;
-        secondOffset = length > 2 * Long.BYTES ? Long.BYTES : 0;
+        secondOffset = offsetOfWord(1);
         secondWord = Words.at(bytes, from + secondOffset);
-        furtherWords = new long[Math.max(0, (length - 1) / Long.BYTES - 2)];
-        Arrays.setAll(furtherWords, index -> Words.at(bytes, from + (index + 2) * Long.BYTES));
+        thirdOffset = offsetOfWord(2);
+        thirdWord = Words.at(bytes, from + thirdOffset);
+        fourthOffset = offsetOfWord(3);
+        fourthWord = Words.at(bytes, from + fourthOffset);
+        fifthOffset = offsetOfWord(4);
+        fifthWord = Words.at(bytes, from + fifthOffset);
+        furtherWords = new long[Math.max(0, (length - 1) / Long.BYTES - 5)];
+        Arrays.setAll(furtherWords, index -> Words.at(bytes, from + (index + 5) * Long.BYTES));
+    }
+
+    /** Where the text has that word before its last; otherwise the first stands in. */
+    private int offsetOfWord(int index) {
+        return length > (index + 1) * Long.BYTES ? index * Long.BYTES : 0;
     }
 
     /** Whether this text is at {@code position}, followed by the kind of value that it leads to. */
@@ -79,11 +96,24 @@ final class Link {
         if (length > Long.BYTES) {
             difference |= Words.at(bytes, position + length - Long.BYTES) ^ lastWord;
             difference |= Words.at(bytes, position + secondOffset) ^ secondWord;
-            for (int offset = 2 * Long.BYTES; difference == 0 && offset < length - Long.BYTES; offset += Long.BYTES) {
-                difference = Words.at(bytes, position + offset) ^ furtherWords[offset / Long.BYTES - 2];
-            }
+        }
+        if (length > 3 * Long.BYTES) {
+            difference |= Words.at(bytes, position + thirdOffset) ^ thirdWord;
+            difference |= Words.at(bytes, position + fourthOffset) ^ fourthWord;
+            difference |= Words.at(bytes, position + fifthOffset) ^ fifthWord;
+        }
+        if (length > 6 * Long.BYTES) {
+            difference |= furtherDifference(bytes, position);
         }
         return difference == 0 && (kind == Kind.STRING || kind == Kind.END || kind == kindOf(bytes[position + length]));
+    }
+
+    private long furtherDifference(byte[] bytes, int position) {
+        long difference = 0;
+        for (int index = 0; index < furtherWords.length; index++) {
+            difference |= Words.at(bytes, position + (index + 5) * Long.BYTES) ^ furtherWords[index];
+        }
+        return difference;
     }
 
     /** The kind of value that starts with {@code first}. Null for a blank or a stray closing bracket. */

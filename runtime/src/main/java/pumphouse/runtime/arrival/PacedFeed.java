@@ -22,6 +22,7 @@ public final class PacedFeed implements Feed {
 
     @Override
     public @Nullable Block next() throws IOException {
+        records.release();
         Decoded decoded = records.next();
         if (decoded == null) {
             return null;

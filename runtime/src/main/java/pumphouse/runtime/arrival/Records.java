@@ -15,6 +15,9 @@ public interface Records {
     @Nullable
     Decoded next() throws IOException;
 
+    /** Promises that no origin of the records so far will be asked for. */
+    default void release() {}
+
     /** What to ask a decoder for, to get whole records. */
     static Set<Integer> allFields(RecordLayout layout) {
         return IntStream.range(0, layout.fields().size()).boxed().collect(Collectors.toSet());

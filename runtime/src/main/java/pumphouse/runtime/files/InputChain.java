@@ -45,7 +45,14 @@ final class InputChain implements Records, Closeable {
     }
 
     @Override
-    public void close() throws IOException {
+ public void release() {
+ if (reader != null) {
+ reader.release();
+ }
+ }
+
+ @Override
+ public void close() throws IOException {
         InputReader open = reader;
         reader = null;
         if (open != null) {
