@@ -14,7 +14,13 @@ import pumphouse.benchmarks.job.Outcome;
 /** One contender doing one job, in a JVM of its own. */
 public record Trial(Contender contender, Job job, int laps, int lapEvents) {
     /** The same for every contender. A fixed heap, touched in advance, keeps its growth out of the laps. */
-    static final List<String> STEADY_JVM = List.of("-XX:+UseParallelGC", "-Xms4g", "-Xmx4g", "-XX:+AlwaysPreTouch");
+    static final List<String> STEADY_JVM = List.of(
+            "-XX:+UseParallelGC",
+            "-Xms4g",
+            "-Xmx4g",
+            "-XX:+AlwaysPreTouch",
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:+UseTransparentHugePages");
 
     /** The other JVM's entry point. */
     public static void main(String[] arguments) throws IOException, InterruptedException, ExecutionException {

@@ -1,12 +1,7 @@
 package pumphouse.engine.sliding;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;
@@ -54,7 +49,8 @@ public final class OverOperator implements KeyedOperator {
         List<SlotState> parts = new ArrayList<>(List.of(lastSeen, frames.state()));
         sliders.forEach(slider -> parts.add(slider.state()));
         state = SlotState.all(parts);
-        memory = functions.stream().map(SlidingFunction::frame)
+        memory = functions.stream()
+                .map(SlidingFunction::frame)
                 .mapToLong(frame -> frame.unit() == Frame.Unit.RANGE ? frame.preceding() : Bounds.END)
                 .max()
                 .orElse(0);

@@ -19,6 +19,9 @@ import pumphouse.rows.ValueOrder;
 public final class KeyTable {
     public static final int ABSENT = -1;
 
+    /** More than this would push one another out of the cache. */
+    private static final int MOST_PREFETCHED = 8192;
+
     private final Schema schema;
     private final boolean hashIdentifies;
     private final RowStore keys;
@@ -29,6 +32,10 @@ public final class KeyTable {
 
     private long[] slotHashes;
     private int size;
+
+    /** Written only so that the loads in {@link #probe} are not optimised away. */
+    @SuppressWarnings("unused")
+    private long prefetched;
 
     /** Rows of keys with their hashes, ready to be looked up. */
     public record Probe(Batch keys, long[] hashes) {}
@@ -62,7 +69,15 @@ public final class KeyTable {
     }
 
     public Probe probe(Batch rows) {
-        return new Probe(rows, KeyHashes.of(schema, rows));
+        long[] hashes = KeyHashes.of(schema, rows);
+        // A loop with no branch lets the processor fetch many buckets at once, where look-ups would wait for each in
+        // turn.
+        long fetched = 0;
+        for (int row = 0; row < Math.min(hashes.length, MOST_PREFETCHED); row++) {
+            fetched += buckets[home(hashes[row])];
+        }
+        prefetched = fetched;
+        return new Probe(rows, hashes);
     }
 
     public int size() {

@@ -1,9 +1,8 @@
 package pumphouse.formats.input;
-import java.util.Deque;
-import java.util.Objects;
-
 
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.InputException;
@@ -44,7 +43,7 @@ final class BlockCutter {
         if (cut < BLOCK_BYTES / 2) {
             bytes = Words.padded(buffer, 0, cut);
             System.arraycopy(buffer, cut, buffer, 0, filled - cut);
-            
+
         } else {
             buffer = Objects.requireNonNullElseGet(spares.pollFirst(), () -> new byte[BLOCK_BYTES + Words.PADDING]);
             System.arraycopy(bytes, cut, buffer, 0, filled - cut);

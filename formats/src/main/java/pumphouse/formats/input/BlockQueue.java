@@ -84,10 +84,10 @@ final class BlockQueue {
     }
 
     void recycle(Block block) {
- cutter.recycle(block);
- }
+        cutter.recycle(block);
+    }
 
- synchronized void stop() {
+    synchronized void stop() {
         ended = true;
         notifyAll();
     }

@@ -39,6 +39,9 @@ final class Link {
     /** The place of the value. */
     final Place target;
 
+    /** Whether the text only leads to a string that nothing reads, as most in a wide record do. */
+    final boolean passesString;
+
     /** Another text that has followed the same key. */
     @Nullable
     Link alternative;
@@ -50,12 +53,12 @@ final class Link {
     private final long secondWord;
     private final long lastWord;
     private final int thirdOffset;
- private final long thirdWord;
- private final int fourthOffset;
- private final long fourthWord;
- private final int fifthOffset;
- private final long fifthWord;
- private final long[] furtherWords;
+    private final long thirdWord;
+    private final int fourthOffset;
+    private final long fourthWord;
+    private final int fifthOffset;
+    private final long fifthWord;
+    private final long[] furtherWords;
 
     Link(Kind kind, Block text, @Nullable FieldBuilder field, int[] claims, Place target) {
         byte[] bytes = text.bytes();
@@ -67,6 +70,7 @@ final class Link {
         claim = claims.length == 0 ? -1 : claims[claims.length - 1];
         outerClaims = claims.length < 2 ? null : Arrays.copyOf(claims, claims.length - 1);
         this.target = target;
+        passesString = kind == Kind.STRING && field == null && claims.length == 0 && lines == 0;
         firstMask = Words.mask(length);
         firstWord = Words.at(bytes, from) & firstMask;
         lastWord = length > Long.BYTES ? Words.at(bytes, text.to() - Long.BYTES) : 0;
@@ -89,6 +93,11 @@ final class Link {
 
     /** Whether this text is at {@code position}, followed by the kind of value that it leads to. */
     boolean matches(byte[] bytes, int position, int limit) {
+        return isAt(bytes, position, limit)
+                && (kind == Kind.STRING || kind == Kind.END || kind == kindOf(bytes[position + length]));
+    }
+
+    boolean isAt(byte[] bytes, int position, int limit) {
         if (length > limit - position) {
             return false;
         }
@@ -105,7 +114,7 @@ final class Link {
         if (length > 6 * Long.BYTES) {
             difference |= furtherDifference(bytes, position);
         }
-        return difference == 0 && (kind == Kind.STRING || kind == Kind.END || kind == kindOf(bytes[position + length]));
+        return difference == 0;
     }
 
     private long furtherDifference(byte[] bytes, int position) {

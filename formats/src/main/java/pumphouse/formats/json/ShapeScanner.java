@@ -64,6 +64,15 @@ final class ShapeScanner {
         lines = 0;
         while (true) {
             Link link = place.link;
+            while (link != null && link.passesString && link.isAt(bytes, position, limit)) {
+                int end = JsonTokens.endOfPlain(bytes, position + link.length);
+                if (bytes[end] != '"') {
+                    break;
+                }
+                position = end + 1;
+                place = link.target;
+                link = place.link;
+            }
             while (link != null && !link.matches(bytes, position, limit)) {
                 link = link.alternative;
             }

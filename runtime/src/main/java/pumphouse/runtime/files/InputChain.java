@@ -45,14 +45,14 @@ final class InputChain implements Records, Closeable {
     }
 
     @Override
- public void release() {
- if (reader != null) {
- reader.release();
- }
- }
+    public void release() {
+        if (reader != null) {
+            reader.release();
+        }
+    }
 
- @Override
- public void close() throws IOException {
+    @Override
+    public void close() throws IOException {
         InputReader open = reader;
         reader = null;
         if (open != null) {
