@@ -138,6 +138,13 @@
         <artifactId>fastutil-core</artifactId>
         <version>8.5.19</version>
       </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.40.2</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -190,6 +197,9 @@
           <configuration>
             <argLine>-XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
             <systemPropertyVariables>
               <pumphouse.root>${maven.multiModuleProjectDirectory}</pumphouse.root>
             </systemPropertyVariables>

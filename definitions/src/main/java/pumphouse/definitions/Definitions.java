@@ -87,6 +87,19 @@ public final class Definitions {
                         + " ApplicationDetail) or a CreateApplication request (with ApplicationName).");
     }
 
+    /**
+     * One application, from the JSON of a CreateApplication request or of an ApplicationDetail. No template is evaluated and
+     * no file is read, so the text may come from anyone. Its texts are called {@code name} and then "(inputs)",
+     * "(ApplicationCode)" or "(outputs)".
+     *
+     * @throws SqlException if the definition is wrong
+     */
+    public static ImportedApplication parse(String name, String json) {
+        Budget budget = new Budget();
+        Value root = Template.literal("The definition", Documents.parse(new SqlText(name, json)), budget);
+        return new Importer(budget).needingEveryOutput().translate(name, Application.of(root));
+    }
+
     /** The template inside the output of {@code aws cloudformation get-template}; any other document as it is. */
     private static Node templateBody(Node document) {
         Node body =

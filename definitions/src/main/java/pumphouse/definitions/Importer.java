@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pumphouse.definitions.document.Faults;
@@ -29,9 +30,18 @@ final class Importer {
     private final Set<String> streams = new LinkedHashSet<>();
     private final List<String> declarations = new ArrayList<>();
     private final List<String> sinks = new ArrayList<>();
+    private Consumer<SqlException> whenOutputIsWrong = reason -> warnings.add(Faults.leftOut(reason, "an output"));
 
     Importer(Budget budget) {
         this.budget = budget;
+    }
+
+    /** For a caller who can show no warning: an output that is wrong is then an error, and is not left out. */
+    Importer needingEveryOutput() {
+        whenOutputIsWrong = reason -> {
+            throw reason;
+        };
+        return this;
     }
 
     static SqlException notSql(Value runtime) {
@@ -131,7 +141,7 @@ final class Importer {
     private void addOutput(Value output) {
         Value.ifKnown(
                         () -> output.node() instanceof Node.Absent ? Optional.empty() : Optional.of(sink(output)),
-                        reason -> warnings.add(Faults.leftOut(reason, "an output")))
+                        whenOutputIsWrong)
                 .ifPresent(sinks::add);
     }
 

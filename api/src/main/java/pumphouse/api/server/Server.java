@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
+import pumphouse.api.analytics.AnalyticsService;
 import pumphouse.api.aws.AwsService;
 import pumphouse.api.rest.RestApi;
 import pumphouse.log.Log;
@@ -50,7 +51,7 @@ public final class Server implements Closeable {
                 vertx,
                 new Gate(settings, listener.isLoopback()),
                 new Bodies(settings.mostBufferedBytes(), settings.idleTimeout()),
-                awsServices(),
+                awsServices(settings),
                 rest.routes(),
                 clock);
         int port = listener.listen(vertx, dispatcher);
@@ -107,8 +108,9 @@ public final class Server implements Closeable {
         }
     }
 
-    private List<AwsService> awsServices() {
+    private List<AwsService> awsServices(Settings settings) {
         List<AwsService> services = new ArrayList<>();
+        services.addAll(AnalyticsService.bothVersions(log, applications, settings.allowances()));
         return services;
     }
 }

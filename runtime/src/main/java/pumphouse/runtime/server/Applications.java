@@ -140,6 +140,11 @@ public final class Applications implements Closeable {
         return find(name).stored().texts();
     }
 
+    /** The log's time when it was first deployed. */
+    public long firstDeployed(String name) {
+        return find(name).stored().startTime();
+    }
+
     /** Completes once the output of all that is in the log now has been committed, or the application is not running. */
     public CompletableFuture<Void> caughtUp(String name) {
         long position = log.head().position();

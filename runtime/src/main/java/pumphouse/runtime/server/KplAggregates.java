@@ -13,7 +13,7 @@ import pumphouse.log.LogRecord;
  * Unpacks the records that the Kinesis Producer Library packs into one: a magic number, a protobuf message, and the
  * message's MD5. Anything else, a damaged aggregate included, is an ordinary record.
  */
-final class KplAggregates {
+public final class KplAggregates {
     private static final byte[] MAGIC = {(byte) 0xF3, (byte) 0x89, (byte) 0x9A, (byte) 0xC2};
     private static final int DIGEST_BYTES = 16;
 
@@ -36,7 +36,7 @@ final class KplAggregates {
     }
 
     /** The inner records, each with its own key and data and otherwise like the outer one. */
-    static List<LogRecord> unpack(LogRecord record) {
+    public static List<LogRecord> unpack(LogRecord record) {
         byte[] data = record.data();
         int end = data.length - DIGEST_BYTES;
         if (!mayBeAggregate(data)
