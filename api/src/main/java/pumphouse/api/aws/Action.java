@@ -10,7 +10,7 @@ import java.util.function.Function;
  * @param input a request that does not fit it is refused before anything else is called
  * @param writtenStream the name of the stream that a request puts records in, if it does
  * @param handler called on an event loop. It may throw, or fail its future, with an {@link AwsException} or with a
- *     {@code LogException} that is retryable; anything else is answered as an internal failure
+ *     {@code LogException}; anything else is answered as an internal failure
  */
 public record Action(
         Role role,
@@ -29,7 +29,7 @@ public record Action(
 
     /** For a handler that may wait: it runs on a worker thread, beside others. */
     public static Action blocking(Role role, Structure input, Function<AwsRequest, Reply> handler) {
-        return async(role, input, request -> request.onWorker(() -> handler.apply(request)));
+        return async(role, input, request -> request.onWorker(() -> request.encode(handler.apply(request))));
     }
 
     /** For a handler that puts records in the stream that {@code stream} names. */

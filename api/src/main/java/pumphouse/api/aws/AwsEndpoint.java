@@ -80,16 +80,13 @@ public final class AwsEndpoint implements Handler<RoutingContext> {
             }
         }
         String region = Signature.of(request).map(Signature::region).orElse(DEFAULT_REGION);
-        return action.handler().apply(new AwsRequest(fields, region, context));
+        return action.handler().apply(new AwsRequest(fields, region, context, encoding));
     }
 
     private static Reply send(HttpServerResponse response, Encoding encoding, Reply reply) {
-        if (response.closed()) {
-            return reply;
-        }
         if (reply instanceof Reply.Events events) {
             events.start(new EventStream(response, encoding));
-        } else {
+        } else if (!response.closed()) {
             Buffer body = Buffer.buffer(encoding.write(reply));
             response.putHeader("Content-Type", encoding.contentType()).end(body);
         }

@@ -60,6 +60,12 @@ public final class AwsException extends RuntimeException {
         if (cause instanceof LogException refusal && refusal.isRetryable()) {
             return new AwsException("ServiceUnavailableException", requireNonNull(refusal.getMessage()), 503);
         }
+        if (cause instanceof LogException refusal && refusal.reason() == LogException.Reason.NO_SUCH_STREAM) {
+            return notFound(requireNonNull(refusal.getMessage()));
+        }
+        if (cause instanceof LogException refusal && refusal.reason() == LogException.Reason.STREAM_EXISTS) {
+            return inUse(requireNonNull(refusal.getMessage()));
+        }
         LOGGER.log(System.Logger.Level.ERROR, "An AWS request failed", cause);
         return new AwsException("InternalFailureException", "The request failed; the server's log says why.", 500);
     }

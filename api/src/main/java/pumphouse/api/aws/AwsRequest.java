@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
  * @param region the one that the client signed for. It shows in ARNs, and changes nothing else
  * @param context the event loop of the request's connection
  */
-public record AwsRequest(Fields fields, String region, Context context) {
+public record AwsRequest(Fields fields, String region, Context context, Encoding encoding) {
     /** The account in every ARN that the server makes. */
     public static final String ACCOUNT = "000000000000";
 
@@ -19,7 +19,12 @@ public record AwsRequest(Fields fields, String region, Context context) {
         return "arn:aws:" + service + ":" + region + ":" + ACCOUNT + ":" + resource;
     }
 
-    /** Runs work that may block. */
+    /** Turns a reply into bytes now, so that a worker can spare the event loop a large one. */
+    public Reply encode(Reply reply) {
+        return reply instanceof Reply.Events ? reply : new Reply.Encoded(encoding.write(reply));
+    }
+
+    /** Runs work that may block. The future completes on the event loop. */
     public <T> CompletableFuture<T> onWorker(Callable<T> work) {
         return context.executeBlocking(work, false).toCompletionStage().toCompletableFuture();
     }

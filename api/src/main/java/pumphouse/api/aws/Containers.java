@@ -46,7 +46,11 @@ final class Containers {
             }
             List<Object> elements = new ArrayList<>();
             while (input.nextToken() != JsonToken.END_ARRAY) {
-                elements.add(readElement(element, input));
+                Object value = readElement(element, input);
+                // One too many is enough to refuse the list, which so takes bounded memory.
+                if (elements.size() <= length.greatest()) {
+                    elements.add(value);
+                }
             }
             return elements;
         }
@@ -86,7 +90,10 @@ final class Containers {
             Map<String, Object> entries = new LinkedHashMap<>();
             for (String name; (name = input.nextFieldName()) != null; ) {
                 input.nextToken();
-                entries.put(name, readElement(value, input));
+                Object element = readElement(value, input);
+                if (entries.size() <= size.greatest()) {
+                    entries.put(name, element);
+                }
             }
             return entries;
         }

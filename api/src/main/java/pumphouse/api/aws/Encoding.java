@@ -20,7 +20,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** The two forms of a body. A request is answered in its own. */
-enum Encoding {
+public enum Encoding {
     JSON("application/x-amz-json-1.1", new ObjectMapper()),
     CBOR("application/x-amz-cbor-1.1", new CBORMapper());
 
@@ -66,8 +66,10 @@ enum Encoding {
         }
     }
 
-    /** A structure, written or as members. */
     byte[] write(Reply reply) {
+        if (reply instanceof Reply.Encoded encoded) {
+            return encoded.bytes();
+        }
         ByteArrayBuilder bytes = new ByteArrayBuilder();
         try (JsonGenerator output = mapper.createGenerator(bytes)) {
             if (reply instanceof Reply.Written written) {

@@ -4,19 +4,19 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 
 /** What an action answers. */
-public sealed interface Reply permits Members, Reply.Written, Reply.Nothing, Reply.Events {
+public sealed interface Reply permits Members, Reply.Written, Reply.Encoded, Reply.Events {
     /** For an action with no output. */
-    Reply NONE = new Nothing();
+    Reply NONE = new Encoded(new byte[0]);
 
     /** Any value that {@link Members} could hold, such as a {@code JsonNode}. */
     static Reply of(Object value) {
         return (Written) output -> output.writeObject(value);
     }
 
-    /** An empty body. */
-    record Nothing() implements Reply {}
+    /** A body that is already in the request's encoding. */
+    record Encoded(byte[] bytes) implements Reply {}
 
-    /** A body that is written token by token, on the event loop. {@code writeObject} takes an {@link Instant}. */
+    /** A body that is written token by token. {@code writeObject} takes an {@link Instant}. */
     @FunctionalInterface
     non-sealed interface Written extends Reply {
         void writeTo(JsonGenerator output) throws IOException;

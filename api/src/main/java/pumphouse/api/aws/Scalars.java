@@ -118,6 +118,9 @@ final class Scalars {
     static final class Flag extends Shape {
         @Override
         Object read(JsonParser input) throws IOException {
+            if (input.currentToken() == JsonToken.VALUE_STRING) {
+                throw AwsException.serialization("'" + input.getText() + "' can not be converted to an Boolean");
+            }
             if (!input.currentToken().isBoolean()) {
                 throw notConvertible(input, "an Boolean");
             }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A shape with named members. A member that it does not declare is skipped, and a null one is absent. */
@@ -14,7 +15,7 @@ public final class Structure extends Shape {
     private final List<Member> members;
     private final Map<String, Integer> indexes = new HashMap<>();
 
-    record Member(String name, Shape shape, boolean required) {}
+    record Member(String name, Shape shape, Predicate<Fields> required) {}
 
     Structure(List<Member> members) {
         this.members = List.copyOf(members);
@@ -27,12 +28,17 @@ public final class Structure extends Shape {
 
     /** A copy with one more member. */
     public Structure required(String name, Shape shape) {
-        return with(new Member(name, shape, true));
+        return with(new Member(name, shape, fields -> true));
+    }
+
+    /** A copy with one more member, which is required where the member {@code alternative} is absent. */
+    public Structure requiredUnless(String alternative, String name, Shape shape) {
+        return with(new Member(name, shape, fields -> !fields.has(alternative)));
     }
 
     /** A copy with one more member. */
     public Structure optional(String name, Shape shape) {
-        return with(new Member(name, shape, false));
+        return with(new Member(name, shape, fields -> false));
     }
 
     @Override
@@ -60,7 +66,7 @@ public final class Structure extends Shape {
             violations.enter(member.name());
             if (value != null) {
                 member.shape().check(value, violations);
-            } else if (member.required()) {
+            } else if (member.required().test((Fields) structure)) {
                 violations.add(null, "Member must not be null");
             }
             violations.leave();

@@ -8,30 +8,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the constraints that a request breaks, while shapes walk through it. */
 final class Violations {
-    private static final int MOST_QUOTED = 100;
+    private static final int MOST_REPORTED = 10;
     private static final int LONGEST_QUOTE = 4096;
 
     /** Members' names, and elements' numbers from 1. */
     private final List<Object> path = new ArrayList<>();
 
     private final List<String> messages = new ArrayList<>();
-    private int count;
 
     private Violations() {}
 
     static void refuseAny(Shape shape, Object value) {
         Violations found = new Violations();
         shape.check(value, found);
-        if (found.count > 0) {
-            throw AwsException.validation(found.count + " validation " + (found.count == 1 ? "error" : "errors")
-                    + " detected: " + String.join("; ", found.messages));
+        int count = found.messages.size();
+        if (count > 0) {
+            throw AwsException.validation(count + " validation " + (count == 1 ? "error" : "errors") + " detected: "
+                    + String.join("; ", found.messages));
         }
     }
 
     static boolean areAny(Shape shape, Object value) {
         Violations found = new Violations();
         shape.check(value, found);
-        return found.count > 0;
+        return !found.messages.isEmpty();
     }
 
     void enter(Object step) {
@@ -43,7 +43,7 @@ final class Violations {
     }
 
     void add(@Nullable Object value, String constraint) {
-        if (++count <= MOST_QUOTED) {
+        if (messages.size() < MOST_REPORTED) {
             String place = path.stream().map(Violations::spell).collect(Collectors.joining("."));
             messages.add("Value " + quote(value) + " at '" + place + "' failed to satisfy constraint: " + constraint);
         }
@@ -63,7 +63,7 @@ final class Violations {
         if (value instanceof byte[] bytes) {
             text = "java.nio.HeapByteBuffer[pos=0 lim=" + bytes.length + " cap=" + bytes.length + "]";
         } else if (value instanceof List<?> list && !list.isEmpty() && list.get(0) instanceof Fields) {
-            text = "[" + list.size() + " entries]";
+            text = "[...]";
         } else {
             text = value.toString();
         }

@@ -1,0 +1,111 @@
+package pumphouse.api.kinesis;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import pumphouse.api.aws.Action;
+import pumphouse.api.aws.AwsException;
+import pumphouse.api.aws.AwsRequest;
+import pumphouse.api.aws.Fields;
+import pumphouse.api.aws.Reply;
+import pumphouse.api.aws.Shape;
+import pumphouse.api.aws.Structure;
+import pumphouse.api.streams.Streams;
+import pumphouse.log.NewRecord;
+import pumphouse.log.Receipt;
+import pumphouse.log.SequenceNumbers;
+import pumphouse.log.Shard;
+import pumphouse.log.StreamInfo;
+
+/** Puts records. A call's records are one transaction, so no record fails alone, and none is acknowledged unsynced. */
+record WriteActions(Streams streams) {
+    private static final int MOST_RECORDS = 500;
+    private static final int MOST_BYTES = Settings.LARGEST_RECORD_KIB * 1024;
+
+    void addTo(Map<String, Action> actions) {
+        Structure one = withRecord(Shapes.STREAM).optional("SequenceNumberForOrdering", Shapes.SEQUENCE_NUMBER);
+        Structure many = Shapes.STREAM.required("Records", Shape.list(withRecord(Shape.structure()), 1, MOST_RECORDS));
+        actions.put("PutRecord", Action.writing(one, Arns::streamName, this::putOne));
+        actions.put("PutRecords", Action.writing(many, Arns::streamName, this::putMany));
+    }
+
+    private static Structure withRecord(Structure others) {
+        return others.required("Data", Shape.bytes(MOST_BYTES))
+                .required("PartitionKey", Shape.text(1, 256))
+                .optional("ExplicitHashKey", Shapes.HASH_KEY);
+    }
+
+    private CompletableFuture<Reply> putOne(AwsRequest request) {
+        StreamInfo stream = Arns.stream(streams, request);
+        request.fields().optionalText("SequenceNumberForOrdering").ifPresent(number -> requirePast(number, stream));
+        return streams.put(stream, recordsOf(List.of(request.fields()), stream))
+                .thenApply(receipt -> (Reply.Written) output -> writePlace(output, stream, receipt, 0));
+    }
+
+    private CompletableFuture<Reply> putMany(AwsRequest request) {
+        StreamInfo stream = Arns.stream(streams, request);
+        return streams.put(stream, recordsOf(request.fields().structures("Records"), stream))
+                .thenApply(receipt -> (Reply.Written) output -> {
+                    output.writeStartObject();
+                    output.writeNumberField("FailedRecordCount", 0);
+                    output.writeArrayFieldStart("Records");
+                    for (int index = 0; index < receipt.shards().length; index++) {
+                        writePlace(output, stream, receipt, index);
+                    }
+                    output.writeEndArray();
+                    output.writeEndObject();
+                });
+    }
+
+    /** A new record follows every number that the stream has given, so only a number from elsewhere cannot be honoured. */
+    private void requirePast(String number, StreamInfo stream) {
+        String next = SequenceNumbers.of(stream.id(), 0, streams.log().head().position() + 1);
+        if (new BigInteger(number).compareTo(new BigInteger(next)) >= 0) {
+            throw AwsException.invalidArgument("ExclusiveMinimumSequenceNumber " + number
+                    + " used in PutRecord on stream " + Streams.inAccount(stream.name()) + " is invalid.");
+        }
+    }
+
+    private static List<NewRecord> recordsOf(List<Fields> entries, StreamInfo stream) {
+        int largest = Settings.largestRecordKib(stream) * 1024;
+        List<NewRecord> records = new ArrayList<>(entries.size());
+        long bytes = 0;
+        for (Fields entry : entries) {
+            byte[] data = entry.bytes("Data");
+            if (data.length > largest) {
+                throw AwsException.validation("Record " + (records.size() + 1) + " has " + data.length
+                        + " bytes, but the stream " + stream.name() + " takes at most " + largest + ".");
+            }
+            bytes += data.length;
+            BigInteger hashKey = entry.has("ExplicitHashKey") ? hashKeyOf(entry.text("ExplicitHashKey")) : null;
+            records.add(new NewRecord(entry.text("PartitionKey"), hashKey, data, NewRecord.NO_ROWTIME));
+        }
+        if (bytes > MOST_BYTES) {
+            throw AwsException.invalidArgument("Records size exceeds 10 MB limit");
+        }
+        return records;
+    }
+
+    private static BigInteger hashKeyOf(String digits) {
+        BigInteger hashKey = new BigInteger(digits);
+        if (hashKey.compareTo(Shard.HASH_KEYS) >= 0) {
+            throw AwsException.invalidArgument("Invalid ExplicitHashKey. ExplicitHashKey must be in the range: "
+                    + "[0, 2^128-1]. Specified value was " + digits);
+        }
+        return hashKey;
+    }
+
+    private static void writePlace(JsonGenerator output, StreamInfo stream, Receipt receipt, int index)
+            throws IOException {
+        int shard = receipt.shards()[index];
+        output.writeStartObject();
+        output.writeStringField(
+                "SequenceNumber", SequenceNumbers.of(stream.id(), shard, receipt.firstPosition() + index));
+        output.writeStringField("ShardId", SequenceNumbers.shardId(shard));
+        output.writeEndObject();
+    }
+}
