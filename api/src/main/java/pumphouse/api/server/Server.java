@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import pumphouse.api.analytics.AnalyticsService;
 import pumphouse.api.aws.AwsService;
+import pumphouse.api.firehose.FirehoseService;
+import pumphouse.api.kinesis.KinesisService;
 import pumphouse.api.rest.RestApi;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
@@ -110,6 +112,8 @@ public final class Server implements Closeable {
 
     private List<AwsService> awsServices(Settings settings) {
         List<AwsService> services = new ArrayList<>();
+        services.add(new KinesisService(log, applications));
+        services.add(new FirehoseService(log, applications));
         services.addAll(AnalyticsService.bothVersions(log, applications, settings.allowances()));
         return services;
     }
