@@ -14,7 +14,7 @@ import pumphouse.benchmarks.job.Outcome;
 /** Measures events a second in the steady state, with each contender alone on its cores. */
 record Throughput(Settings settings) {
     /** On one core the JIT compiler takes about this many of the quicker contenders' laps to finish. */
-    private static final int WARM_UP_LAPS = 4;
+    private static final int WARM_UP_LAPS = 8;
 
     /** Where there are several jobs, the last line gives the lowest of their ratios. */
     void report(String workload, List<Job> jobs) throws IOException, InterruptedException {
