@@ -11,13 +11,13 @@ import picocli.CommandLine.Parameters;
 import pumphouse.runtime.application.Application;
 
 /** The arguments that name an application. */
-final class ApplicationOptions {
+public final class ApplicationOptions {
     @Parameters(
             index = "0",
             paramLabel = "APP",
             description = "A .sql file, a folder of them, or an AWS definition (CloudFormation, CreateApplication or"
                     + " DescribeApplication).")
-    Path path = Path.of("");
+    public Path path = Path.of("");
 
     @Option(names = "--application", paramLabel = "NAME", description = "Which of a template's applications to use.")
     @Nullable
@@ -27,12 +27,12 @@ final class ApplicationOptions {
     Map<String, String> parameters = new LinkedHashMap<>();
 
     /** The application that is named, or else all that the path holds. */
-    List<Application> readAll() throws IOException {
+    public List<Application> readAll() throws IOException {
         List<Application> all = Application.readAll(path, parameters);
         return name == null ? all : List.of(Application.choose(all, Application::name, name));
     }
 
-    Application readOne() throws IOException {
+    public Application readOne() throws IOException {
         return Application.choose(readAll(), Application::name, name);
     }
 }

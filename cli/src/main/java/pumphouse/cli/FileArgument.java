@@ -14,11 +14,11 @@ import pumphouse.runtime.files.Input;
  *
  * @param file a path, or {@code -} for standard input
  */
-record FileArgument(@Nullable String name, String file) {
+public record FileArgument(@Nullable String name, String file) {
     private static final String STANDARD_INPUT = "-";
 
     /** A path that exists is never split, whatever it holds. */
-    static FileArgument parse(String text, @Nullable String defaultName) {
+    public static FileArgument parse(String text, @Nullable String defaultName) {
         int equals = text.indexOf('=');
         return equals <= 0 || Files.exists(Path.of(text))
                 ? new FileArgument(defaultName, text)
@@ -33,7 +33,7 @@ record FileArgument(@Nullable String name, String file) {
         return isStandardInput() ? Terminal.STANDARD_INPUT : Path.of(file);
     }
 
-    Input toInput(Terminal terminal) {
+    public Input toInput(Terminal terminal) {
         if (isStandardInput()) {
             return terminal.in();
         }

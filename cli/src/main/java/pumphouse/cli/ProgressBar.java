@@ -15,7 +15,7 @@ import pumphouse.runtime.files.Input;
  * Shows how much of the input files has been read, on the last line of the screen. It appears only once a run has lasted
  * a moment, and gives way to whatever else is written there.
  */
-final class ProgressBar implements AutoCloseable {
+public final class ProgressBar implements AutoCloseable {
     private static final int FIRST_DELAY_MILLIS = 700;
     private static final int PERIOD_MILLIS = 150;
     private static final int CELLS = 24;
@@ -31,7 +31,7 @@ final class ProgressBar implements AutoCloseable {
     private boolean closed;
 
     /** Shows nothing if {@code totalBytes} is 0, or standard error is not a screen. */
-    ProgressBar(Terminal terminal, long totalBytes) {
+    public ProgressBar(Terminal terminal, long totalBytes) {
         this.terminal = terminal;
         this.totalBytes = totalBytes;
         if (terminal.errIsScreen() && totalBytes > 0) {
@@ -46,7 +46,7 @@ final class ProgressBar implements AutoCloseable {
     }
 
     /** {@code input}, with its bytes counted as they are read. */
-    Input watch(Input input) {
+    public Input watch(Input input) {
         return new Input(
                 input.name(),
                 input.live(),

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import pumphouse.cli.server.ServeCommand;
+import pumphouse.cli.server.ServerCommands;
 
 /** The top command, which only holds the others. */
 @Command(
@@ -20,8 +20,7 @@ import pumphouse.cli.server.ServeCommand;
             CheckCommand.class,
             TestCommand.class,
             DiscoverCommand.class,
-            ImportCommand.class,
-            ServeCommand.class
+            ImportCommand.class
         },
         footer = """
 
@@ -30,6 +29,7 @@ import pumphouse.cli.server.ServeCommand;
                   pumphouse run app.sql --input trips.csv
                   pumphouse check template.yaml
                   pumphouse test examples
+                  pumphouse serve app.sql
 
                 'pumphouse COMMAND --help' describes a command.""")
 final class Pumphouse {
@@ -56,7 +56,7 @@ final class Pumphouse {
     static int execute(Terminal terminal, String... arguments) {
         Failures failures = new Failures(terminal);
         try {
-            return new CommandLine(new Pumphouse(terminal))
+            return commands(terminal, arguments)
                     .setOut(new PrintWriter(new OutputStreamWriter(terminal.out(), StandardCharsets.UTF_8), true))
                     .setColorScheme(CommandLine.Help.defaultColorScheme(
                             terminal.outIsScreen() ? CommandLine.Help.Ansi.AUTO : CommandLine.Help.Ansi.OFF))
@@ -70,6 +70,15 @@ final class Pumphouse {
         } catch (RuntimeException | VirtualMachineError | LinkageError failure) {
             return failures.report(failure);
         }
+    }
+
+    /** Each command that picocli studies delays the start, so the server's are left out when another is named. */
+    private static CommandLine commands(Terminal terminal, String[] arguments) {
+        CommandLine commands = new CommandLine(new Pumphouse(terminal));
+        if (arguments.length == 0 || !commands.getSubcommands().containsKey(arguments[0])) {
+            ServerCommands.ALL.forEach(commands::addSubcommand);
+        }
+        return commands;
     }
 
     /** No arguments, or {@code help [COMMAND]}, asks for {@code --help}. */

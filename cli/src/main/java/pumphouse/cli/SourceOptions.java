@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import pumphouse.formats.Layouts;
 import pumphouse.runtime.application.UsageException;
+import pumphouse.sql.plan.Options;
 import pumphouse.sql.text.Located;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlText;
 
 /** Options of the command line that stand for those in a source's {@code WITH} list. */
-final class SourceOptions {
+public final class SourceOptions {
     /** What an error in one of these options gives as its file. */
     static final String COMMAND_LINE = "command line";
 
@@ -46,6 +47,14 @@ final class SourceOptions {
             description = "Another option of the input: row_path, header, delimiter, row_delimiter, decimal_mark,"
                     + " date_order, encoding, time_zone, mapping or idle.")
     Map<String, String> others = new LinkedHashMap<>();
+
+    /** The options of a command that takes only {@code --input-format} and {@code --with}. */
+    public static Options ofFile(@Nullable String format, Map<String, String> others) {
+        SourceOptions given = new SourceOptions();
+        given.format = format;
+        given.others = others;
+        return new Options(given.stated(), new Span(new SqlText(COMMAND_LINE, ""), 0, 0));
+    }
 
     /** The options that were given, by their names in SQL. */
     Map<String, Located> stated() {

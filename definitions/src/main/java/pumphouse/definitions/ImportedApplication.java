@@ -12,11 +12,14 @@ import pumphouse.sql.text.SqlText;
  *     its last statement and its last line. Code that was written in a template is laid out as it lies there, so that
  *     errors give the template's lines and columns
  * @param sql the same statements as one tidy file
+ * @param streams those that its template creates
  */
-public record ImportedApplication(String name, List<SqlText> texts, String sql, List<Diagnostic> warnings) {
+public record ImportedApplication(
+        String name, List<SqlText> texts, String sql, List<Diagnostic> warnings, List<DeclaredStream> streams) {
     public ImportedApplication {
         texts = List.copyOf(texts);
         warnings = List.copyOf(warnings);
+        streams = List.copyOf(streams);
     }
 
     ImportedApplication withWarnings(List<Diagnostic> more) {
@@ -24,6 +27,11 @@ public record ImportedApplication(String name, List<SqlText> texts, String sql, 
                 name,
                 texts,
                 sql,
-                Stream.concat(warnings.stream(), more.stream()).toList());
+                Stream.concat(warnings.stream(), more.stream()).toList(),
+                streams);
+    }
+
+    ImportedApplication withStreams(List<DeclaredStream> declared) {
+        return new ImportedApplication(name, texts, sql, warnings, declared);
     }
 }

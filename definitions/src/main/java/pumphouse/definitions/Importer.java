@@ -76,7 +76,7 @@ final class Importer {
         String sql = Stream.of(before.content(), code.tidy(), after.content())
                 .filter(text -> !text.isBlank())
                 .collect(Collectors.joining("\n"));
-        return new ImportedApplication(Faults.printable(name), texts, sql, warnings);
+        return new ImportedApplication(Faults.printable(name), texts, sql, warnings, List.of());
     }
 
     private void addInput(Value input) {

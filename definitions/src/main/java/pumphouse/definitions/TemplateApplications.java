@@ -45,10 +45,11 @@ final class TemplateApplications {
         attach("ReferenceDataSource", Application::attachedTables);
         List<ImportedApplication> imported =
                 byLogicalId.values().stream().map(this::translate).toList();
+        List<DeclaredStream> streams = DeclaredStream.allIn(template, warnings);
         warnings.addAll(template.warnings());
         budget.spend(document, (long) warnings.size() * imported.size());
         return imported.stream()
-                .map(application -> application.withWarnings(warnings))
+                .map(application -> application.withWarnings(warnings).withStreams(streams))
                 .toList();
     }
 

@@ -16,6 +16,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -41,6 +42,7 @@ public final class Log implements Closeable {
     private final Storage storage;
     private final InstantSource clock;
     private final Committer committer;
+    private final AtomicReference<IngestCounts> ingested = new AtomicReference<>(IngestCounts.NONE);
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
     /** Held to trim, and to back up, so that a backup's snapshots never need records that it lacks. */
@@ -119,6 +121,20 @@ public final class Log implements Closeable {
 
     /** Commits what a producer sent. Unlike {@link #commit}, it is refused under overload or with a nearly full disk. */
     public CompletableFuture<Receipt> ingest(Transaction transaction) {
+        return admit(transaction).whenComplete((receipt, failure) -> {
+            if (failure == null) {
+                ingested.updateAndGet(counts -> counts.withCommitted(transaction));
+            } else if (failure instanceof LogException refusal && refusal.isRetryable()) {
+                ingested.updateAndGet(IngestCounts::withRefusal);
+            }
+        });
+    }
+
+    public IngestCounts ingestCounts() {
+        return ingested.get();
+    }
+
+    private CompletableFuture<Receipt> admit(Transaction transaction) {
         if (committer.queuedBytes() > MOST_QUEUED_BYTES) {
             return CompletableFuture.failedFuture(new LogException(
                     LogException.Reason.OVERLOADED, "Records are arriving faster than the disk takes them"));

@@ -1,5 +1,8 @@
 package pumphouse.log;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
@@ -10,7 +13,9 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiPredicate;
 import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
@@ -44,7 +49,7 @@ final class RocksStorage implements Storage {
     static RocksStorage open(Path path) {
         DataFolder folder = DataFolder.open(path);
         try {
-            RocksDB.loadLibrary();
+            loadLibrary();
             return new RocksStorage(folder);
         } catch (IOException | RocksDBException failure) {
             folder.close();
@@ -142,6 +147,19 @@ final class RocksStorage implements Storage {
         } finally {
             lock.writeLock().unlock();
         }
+    }
+
+    /** RocksDB's own copy of its library is deleted only at a normal exit, so each kill would leave one behind. */
+    private static synchronized void loadLibrary() throws IOException {
+        Path scratch = Files.createTempDirectory("pumphouse");
+        try {
+            NativeLibraryLoader.getInstance().loadLibrary(scratch.toString());
+        } finally {
+            // Windows refuses while the library is loaded, which does no harm.
+            Stream.concat(Stream.of(requireNonNull(scratch.toFile().listFiles())), Stream.of(scratch.toFile()))
+                    .forEach(File::delete);
+        }
+        RocksDB.loadLibrary();
     }
 
     private void closeDatabase() {

@@ -1,10 +1,14 @@
 package pumphouse.sql;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import pumphouse.sql.parser.StatementParser;
+import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.planner.ApplicationPlanner;
 import pumphouse.sql.syntax.Statement;
@@ -26,8 +30,23 @@ public final class SqlCompiler {
      * @throws SqlException at the first fault
      */
     public static Plan compile(List<SqlText> texts, Environment environment) {
+        return onDeepStack(() -> ApplicationPlanner.plan(parse(texts), environment));
+    }
+
+    /** The options of each reference table that the texts declare, by its name. Only their syntax is checked. */
+    public static Map<String, Options> referenceTables(List<SqlText> texts) {
+        Map<String, Options> tables = new LinkedHashMap<>();
+        for (Statement statement : onDeepStack(() -> parse(texts))) {
+            if (statement instanceof Statement.CreateReference table) {
+                tables.put(table.name().value(), table.options());
+            }
+        }
+        return tables;
+    }
+
+    private static <T> T onDeepStack(Supplier<T> work) {
         try {
-            return CompletableFuture.supplyAsync(() -> plan(texts, environment), SqlCompiler::runOnDeepStack)
+            return CompletableFuture.supplyAsync(work, SqlCompiler::runOnDeepStack)
                     .join();
         } catch (CompletionException failure) {
             throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
@@ -38,11 +57,11 @@ public final class SqlCompiler {
         new Thread(null, work, "sql-compiler", STACK_BYTES).start();
     }
 
-    private static Plan plan(List<SqlText> texts, Environment environment) {
+    private static List<Statement> parse(List<SqlText> texts) {
         List<Statement> statements = new ArrayList<>();
         for (SqlText text : texts) {
             statements.addAll(StatementParser.parse(text));
         }
-        return ApplicationPlanner.plan(statements, environment);
+        return statements;
     }
 }

@@ -45,7 +45,9 @@ public record Call(RoutingContext routing, byte[] body) {
         for (String given : routing.queryParams().names()) {
             if (!known.contains(given)) {
                 throw RestException.invalid(
-                        given, "There is no parameter " + given + ". This route takes " + Wording.list(known, "and"));
+                        given,
+                        "There is no parameter " + given + ". This route takes "
+                                + (known.isEmpty() ? "none" : Wording.list(known, "and")));
             }
         }
     }

@@ -16,6 +16,7 @@ import pumphouse.api.analytics.AnalyticsService;
 import pumphouse.api.aws.AwsService;
 import pumphouse.api.firehose.FirehoseService;
 import pumphouse.api.kinesis.KinesisService;
+import pumphouse.api.rest.Deployments;
 import pumphouse.api.rest.RestApi;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
@@ -31,14 +32,14 @@ public final class Server implements Closeable {
     private final Applications applications;
     private final URI address;
 
-    private Server(Settings settings, InstantSource clock, Consumer<Applications> prepare, Deque<Runnable> closers) {
+    private Server(Settings settings, InstantSource clock, Consumer<Deployments> prepare, Deque<Runnable> closers) {
         this.closers = closers;
         Listener listener = new Listener(settings);
         log = Log.open(settings.data(), clock);
         closers.push(log::close);
         applications = Applications.open(log, settings.allowances());
         closers.push(applications::close);
-        prepare.accept(applications);
+        prepare.accept(new Deployments(log, applications));
         closers.push(new Upkeep(applications)::close);
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(Listener.EVENT_LOOPS)
@@ -75,11 +76,11 @@ public final class Server implements Closeable {
      * @throws LogException if the data folder cannot be used
      */
     public static Server start(Settings settings, InstantSource clock) {
-        return start(settings, clock, applications -> {});
+        return start(settings, clock, deployments -> {});
     }
 
     /** As above, with {@code prepare} called before the port opens. */
-    public static Server start(Settings settings, InstantSource clock, Consumer<Applications> prepare) {
+    public static Server start(Settings settings, InstantSource clock, Consumer<Deployments> prepare) {
         Deque<Runnable> closers = new ArrayDeque<>();
         try {
             return new Server(settings, clock, prepare, closers);

@@ -1,7 +1,7 @@
 /**
  * The commands that run a server or talk to one.
  *
- * <p>The classes of the commands are loaded at every start, whichever command is given, so their fields and signatures
- * name nothing heavy. All but {@link ServeCommand} go through {@link Client}, and use only the REST API.
+ * <p>All but {@link ServeCommand} go through {@link Client}, and use only the REST API. Whatever a server says is printed
+ * through the terminal's own methods, which keep control characters off the screen.
  */
 package pumphouse.cli.server;

@@ -110,7 +110,7 @@ final class References {
     }
 
     /** The name that the template gives a resource. Where AWS would have made one up, it is the logical id. */
-    private static String physicalName(Value resource) {
+    static String physicalName(Value resource) {
         String type = Template.typeOf(resource).orElse("");
         String property =
                 naming(resource).map(Naming::property).orElse(type.substring(type.lastIndexOf(':') + 1) + "Name");

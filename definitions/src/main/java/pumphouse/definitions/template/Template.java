@@ -90,6 +90,11 @@ public final class Template {
                 .toList();
     }
 
+    /** What a {@code Ref} to the resource gives. */
+    public static String physicalName(Value resource) {
+        return References.physicalName(resource);
+    }
+
     static Optional<String> typeOf(Value resource) {
         return resource.node() instanceof Node.Mapping ? resource.find("Type").map(Value::text) : Optional.empty();
     }

@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import pumphouse.definitions.DeclaredStream;
 import pumphouse.definitions.Definitions;
 import pumphouse.sql.Names;
 import pumphouse.sql.text.Diagnostic;
@@ -26,14 +27,21 @@ import pumphouse.sql.text.SqlText;
  *
  * @param folder what the paths in its options are relative to
  * @param warnings what translating an AWS definition had to say
+ * @param streams those that its template creates
  */
-public record Application(String name, Path folder, List<SqlText> texts, List<Diagnostic> warnings) {
+public record Application(
+        String name, Path folder, List<SqlText> texts, List<Diagnostic> warnings, List<DeclaredStream> streams) {
     private static final long MAX_SQL_BYTES = 16 << 20;
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
     public Application {
         texts = List.copyOf(texts);
         warnings = List.copyOf(warnings);
+        streams = List.copyOf(streams);
+    }
+
+    public Application(String name, Path folder, List<SqlText> texts, List<Diagnostic> warnings) {
+        this(name, folder, texts, warnings, List.of());
     }
 
     /** The application in a {@code .sql} file or a folder of them, or those that an AWS definition holds. */
@@ -47,7 +55,7 @@ public record Application(String name, Path folder, List<SqlText> texts, List<Di
         Path folder = path.resolveSibling("");
         if (Definitions.looksLikeDefinition(path)) {
             return Definitions.read(path, parameters).stream()
-                    .map(each -> new Application(each.name(), folder, each.texts(), each.warnings()))
+                    .map(each -> new Application(each.name(), folder, each.texts(), each.warnings(), each.streams()))
                     .toList();
         }
         return List.of(new Application(path.toString(), folder, List.of(readText(path)), List.of()));

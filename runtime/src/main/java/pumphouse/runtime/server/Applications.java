@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
+import pumphouse.sql.plan.RecordLayout;
 import pumphouse.sql.text.SqlText;
 
 /**
@@ -66,6 +67,22 @@ public final class Applications implements Closeable {
     public synchronized DeployReport deploy(Deployment deployment) {
         resolveDoubts();
         return replace(deployment, null);
+    }
+
+    /** Whether this very SQL, with these very tables, is deployed already. */
+    public boolean isInForce(Deployment deployment) {
+        Deployed current = deployed.get(deployment.name());
+        return current != null && deployer.isSame(deployment, current);
+    }
+
+    /** How the first source that reads {@code stream} decodes its records. */
+    public Optional<RecordLayout> layoutOf(String stream) {
+        return deployed.values().stream()
+                .flatMap(application -> application.program().stream())
+                .flatMap(program -> program.intakes().stream())
+                .filter(intake -> intake.stream().equals(stream))
+                .map(intake -> intake.source().layout())
+                .findFirst();
     }
 
     /** Starts a stopped application from where it had come. */

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Changes;
 import pumphouse.engine.Dataflow;
@@ -17,6 +18,7 @@ import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.sql.plan.Plan;
+import pumphouse.sql.plan.ReferenceTable;
 
 /**
  * Begins a new generation of an application, at one position in the log.
@@ -57,6 +59,29 @@ record Deployer(Log log, Registry registry, Allowances allowances) {
         String folder = stored.folder();
         return new Deployment(
                 stored.name(), stored.texts(), files, folder == null ? null : Path.of(folder), stored.requestedStart());
+    }
+
+    /** Whether {@code current} compiled, and was made from the same texts, folder and files. It compiles nothing. */
+    boolean isSame(Deployment deployment, Deployed current) {
+        StoredApplication stored = current.stored();
+        Path folder = deployment.folder();
+        Materials materials = new Materials(log, new Host(folder, allowances), deployment.files(), Map.of());
+        Predicate<ReferenceTable> hasSameFile = table -> {
+            StoredApplication.StoredFile before = stored.references().get(table.name());
+            return before != null
+                    && before.uploaded() == materials.wasGiven(table.name())
+                    && materials
+                            .reference(table.name(), table.layout().options())
+                            .filter(file -> file.name().equals(before.name()) && Registry.holds(before, file.content()))
+                            .isPresent();
+        };
+        return stored.texts().equals(deployment.texts())
+                && Objects.equals(
+                        stored.folder(),
+                        folder == null ? null : folder.toAbsolutePath().toString())
+                && current.program()
+                        .filter(program -> program.plan().references().stream().allMatch(hasSameFile))
+                        .isPresent();
     }
 
     /** What {@link #deploy} would do, with nothing changed. */

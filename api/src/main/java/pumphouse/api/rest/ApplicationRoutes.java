@@ -1,0 +1,198 @@
+package pumphouse.api.rest;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.vertx.core.Future;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import pumphouse.definitions.DeclaredStream;
+import pumphouse.log.Log;
+import pumphouse.log.LogReader;
+import pumphouse.log.LogRecord;
+import pumphouse.log.SequenceNumbers;
+import pumphouse.log.StreamInfo;
+import pumphouse.runtime.server.ApplicationException;
+import pumphouse.runtime.server.ApplicationStatus;
+import pumphouse.runtime.server.Applications;
+import pumphouse.runtime.server.Deployment;
+import pumphouse.runtime.server.ReplayReport;
+import pumphouse.runtime.server.StartPoint;
+import pumphouse.sql.text.SqlText;
+
+/** The routes below {@code /api/applications}. */
+record ApplicationRoutes(Log log, Applications applications) {
+    private static final Set<String> BARE_SQL = Set.of("application/sql", "text/plain");
+    private static final int MOST_ERRORS = 1_000;
+    private static final long ERROR_PAGE_BYTES = 4 << 20;
+
+    Future<Void> list(Call call) {
+        return call.answerWith(200, () -> {
+            ObjectNode answer = Json.object();
+            answer.putArray("applications")
+                    .addAll(applications.statuses().stream()
+                            .map(ApplicationRoutes::describe)
+                            .toList());
+            return answer;
+        });
+    }
+
+    Future<Void> status(Call call) {
+        return statusAfter(call, name -> {});
+    }
+
+    Future<Void> start(Call call) {
+        return statusAfter(call, applications::start);
+    }
+
+    Future<Void> stop(Call call) {
+        return statusAfter(call, applications::stop);
+    }
+
+    Future<Void> seek(Call call) {
+        return statusAfter(
+                call,
+                name -> applications.seek(
+                        name, startPoint(Value.parse(call.body()).withOnly("to").get("to"))));
+    }
+
+    Future<Void> drop(Call call) {
+        return call.answerWith(200, () -> {
+            call.expectOnly();
+            applications.drop(call.name());
+            return Json.object().put("dropped", call.name());
+        });
+    }
+
+    Future<Void> deploy(Call call) {
+        return call.answerWith(200, () -> {
+            call.expectOnly("dry_run");
+            Value request = BARE_SQL.contains(call.mediaType())
+                    ? new Value("", Json.object().put("sql", new String(call.body(), StandardCharsets.UTF_8)))
+                    : Value.parse(call.body()).withOnly("sql", "references", "streams", "start");
+            Map<String, Deployment.File> files = new HashMap<>();
+            for (Value reference : request.itemsOf("references")) {
+                reference.withOnly("table", "file", "content_base64");
+                files.put(
+                        reference.get("table").text(),
+                        new Deployment.File(
+                                reference.get("file").text(),
+                                reference.get("content_base64").base64()));
+            }
+            List<DeclaredStream> streams = request.itemsOf("streams").stream()
+                    .map(stream -> StreamRoutes.declared(
+                            stream.withOnly("name", "shards", "retention_seconds", "firehose")
+                                    .get("name"),
+                            stream))
+                    .toList();
+            StartPoint start =
+                    request.find("start").map(ApplicationRoutes::startPoint).orElse(null);
+            Deployment deployment =
+                    new Deployment(call.name(), texts(call.name(), request.get("sql")), files, null, start);
+            return new Deployments(log, applications).deploy(deployment, streams, call.flag("dry_run", false));
+        });
+    }
+
+    /** A page of {@code error_stream}, oldest first. */
+    Future<Void> errors(Call call) {
+        return call.answerWith(200, () -> {
+            call.expectOnly("after", "limit");
+            long after = Call.number(
+                    "after", call.parameter("after").orElse("0"), 0, log.head().position());
+            int limit = (int) Call.number("limit", call.parameter("limit").orElse("100"), 1, MOST_ERRORS);
+            List<StreamInfo> streams =
+                    log.stream(find(call.name()).errorStream()).stream().toList();
+            LogReader reader = log.reader(streams, after);
+            ObjectNode answer = Json.object();
+            ArrayNode errors = answer.putArray("errors");
+            for (LogRecord record : reader.next(Long.MAX_VALUE, limit, ERROR_PAGE_BYTES)) {
+                ObjectNode error = errors.addObject().put("sequence_number", SequenceNumbers.of(record));
+                try {
+                    error.set("row", Json.MAPPER.readTree(record.data()));
+                } catch (IOException putByAProducer) {
+                    error.put("row", record.data());
+                }
+            }
+            return answer.put("next", reader.position());
+        });
+    }
+
+    Future<Void> replayErrors(Call call) {
+        return call.answerWith(200, () -> {
+            call.expectOnly();
+            ReplayReport report = applications.replayErrors(call.name());
+            ObjectNode answer = Json.object().put("replayed", report.replayed());
+            report.skipped().forEach(answer.putObject("skipped")::put);
+            return answer;
+        });
+    }
+
+    static ObjectNode describe(ApplicationStatus status) {
+        ObjectNode answer = Json.object()
+                .put("name", status.name())
+                .put("state", status.state().name())
+                .put("problem", status.problem())
+                .put("lag_ms", status.lagMillis())
+                .put("error_stream", status.errorStream());
+        status.notices().forEach(answer.putArray("notices")::add);
+        status.inputs().forEach(answer.putArray("inputs")::add);
+        answer.putArray("sources")
+                .addAll(status.sources().stream()
+                        .map(ApplicationRoutes::describe)
+                        .toList());
+        answer.putArray("pumps")
+                .addAll(status.pumps().stream().map(ApplicationRoutes::describe).toList());
+        ArrayNode sinks = answer.putArray("sinks");
+        status.sinks()
+                .forEach(sink -> sinks.addObject()
+                        .put("name", sink.name())
+                        .put("stream", sink.stream())
+                        .put("target", sink.target())
+                        .put("rows", sink.rows()));
+        return answer;
+    }
+
+    private static ObjectNode describe(ApplicationStatus.Stage stage) {
+        return Json.object()
+                .put("name", stage.name())
+                .put("rows_in", stage.counts().rowsIn())
+                .put("rows_out", stage.counts().rowsOut())
+                .put("errors", stage.counts().errors())
+                .put("late_rows", stage.counts().late())
+                .put("state_bytes", stage.stateBytes());
+    }
+
+    private Future<Void> statusAfter(Call call, Consumer<String> action) {
+        return call.answerWith(200, () -> {
+            call.expectOnly();
+            action.accept(call.name());
+            return describe(find(call.name()));
+        });
+    }
+
+    private ApplicationStatus find(String name) {
+        return applications
+                .status(name)
+                .orElseThrow(() -> new ApplicationException(
+                        ApplicationException.Reason.NOT_FOUND, "There is no application called " + name));
+    }
+
+    private static StartPoint startPoint(Value value) {
+        return Call.startPoint(value.path(), value.text());
+    }
+
+    private static List<SqlText> texts(String application, Value sql) {
+        if (!sql.node().isArray()) {
+            return List.of(new SqlText(application, sql.text()));
+        }
+        return sql.items().stream()
+                .map(file -> new SqlText(
+                        file.withOnly("file", "text").get("file").text(),
+                        file.get("text").text()))
+                .toList();
+    }
+}

@@ -1,0 +1,114 @@
+package pumphouse.api.rest;
+
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerResponse;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import pumphouse.log.Log;
+
+/**
+ * Sends a copy of the data folder, as of one moment, as a zip archive. The client names no path, so it can write nowhere on
+ * the server. The copy is first made inside the data folder, where it is mostly hard links, and removed afterwards.
+ */
+final class Backup {
+    private static final int PIECE_BYTES = 256 << 10;
+
+    private final Log log;
+    private final Path copy;
+    private final Semaphore turn = new Semaphore(1);
+
+    /** Removes a copy that a crash left behind, since its links keep retention from freeing the disk. */
+    Backup(Log log, Path dataFolder) {
+        this.log = log;
+        copy = dataFolder.resolve("backup.partial");
+        removeCopy();
+    }
+
+    Future<Void> send(Call call) {
+        call.expectOnly();
+        if (call.body().length > 0) {
+            throw RestException.invalid("body", "A backup takes no body: the archive is the answer");
+        }
+        if (!turn.tryAcquire()) {
+            throw new RestException(409, "IN_USE", null, "Another backup is under way");
+        }
+        return call.onWorker(() -> write(call.response()))
+                .andThen(over -> turn.release())
+                .compose(whole -> whole ? call.response().end() : Future.succeededFuture());
+    }
+
+    /** Returns false if the client left. The file that marks a data folder comes last, so a part is never taken for one. */
+    private boolean write(HttpServerResponse response) throws IOException {
+        try {
+            log.backup(copy);
+            response.setChunked(true).putHeader("Content-Type", "application/zip");
+            ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(new Sender(response), PIECE_BYTES));
+            zip.setLevel(Deflater.NO_COMPRESSION);
+            for (Path file : deepestFirst()) {
+                if (Files.isRegularFile(file)) {
+                    zip.putNextEntry(
+                            new ZipEntry(copy.toUri().relativize(file.toUri()).getPath()));
+                    Files.copy(file, zip);
+                }
+            }
+            zip.close();
+            return true;
+        } catch (CompletionException clientIsGone) {
+            return false;
+        } finally {
+            removeCopy();
+        }
+    }
+
+    private List<Path> deepestFirst() throws IOException {
+        try (Stream<Path> paths = Files.walk(copy)) {
+            return paths.sorted(Comparator.comparingInt(Path::getNameCount).reversed())
+                    .toList();
+        }
+    }
+
+    private void removeCopy() {
+        try {
+            for (Path path : Files.exists(copy) ? deepestFirst() : List.<Path>of()) {
+                Files.delete(path);
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Waits until the connection has taken each piece. */
+    private static final class Sender extends OutputStream {
+        private final HttpServerResponse response;
+
+        Sender(HttpServerResponse response) {
+            this.response = response;
+        }
+
+        @Override
+        public void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            response.write(Buffer.buffer(length).appendBytes(bytes, offset, length))
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        }
+    }
+}

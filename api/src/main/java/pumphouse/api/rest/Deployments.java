@@ -1,0 +1,58 @@
+package pumphouse.api.rest;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import pumphouse.definitions.DeclaredStream;
+import pumphouse.log.Log;
+import pumphouse.log.StreamInfo;
+import pumphouse.runtime.server.Applications;
+import pumphouse.runtime.server.DeployReport;
+import pumphouse.runtime.server.Deployment;
+
+/** Deploys an application together with the streams that its template declares. Every method blocks. */
+public record Deployments(Log log, Applications applications) {
+    /** Creates no stream for an application that is wrong, and leaves an unchanged one running. Returns the API's report. */
+    public ObjectNode deploy(Deployment deployment, List<DeclaredStream> streams, boolean dryRun) {
+        List<DeclaredStream> missing = streams.stream()
+                .filter(stream -> log.stream(stream.name()).isEmpty())
+                .toList();
+        boolean unchanged = applications.isInForce(deployment);
+        if (!dryRun && !missing.isEmpty()) {
+            applications.check(deployment);
+            missing.forEach(this::ensure);
+        }
+        DeployReport report = dryRun || unchanged ? applications.check(deployment) : applications.deploy(deployment);
+        ObjectNode answer = Json.object()
+                .put("name", report.name())
+                .put("outcome", report.created() ? "created" : unchanged ? "unchanged" : "updated")
+                .put("dry_run", dryRun)
+                .put(
+                        "warmed_from",
+                        Optional.ofNullable(report.warmedFrom()).map(Json::time).orElse(null));
+        report.kept().forEach(answer.putArray("kept")::add);
+        report.rebuilt().forEach(answer.putArray("rebuilt")::add);
+        missing.stream().map(DeclaredStream::name).forEach(answer.putArray("streams_created")::add);
+        report.warnings().forEach(answer.putArray("warnings")::add);
+        if (!dryRun) {
+            applications
+                    .status(report.name())
+                    .ifPresent(status -> answer.set("status", ApplicationRoutes.describe(status)));
+        }
+        return answer;
+    }
+
+    /** A stream that exists is left as it is. */
+    StreamInfo ensure(DeclaredStream wanted) {
+        Duration retention = Objects.requireNonNullElse(wanted.retention(), StreamInfo.DEFAULT_RETENTION);
+        try {
+            return log.createStream(wanted.name(), wanted.shards(), stream -> stream.withRetention(retention))
+                    .join();
+        } catch (CompletionException failure) {
+            return log.stream(wanted.name()).orElseThrow(() -> failure);
+        }
+    }
+}

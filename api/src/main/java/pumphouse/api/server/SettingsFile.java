@@ -1,0 +1,240 @@
+package pumphouse.api.server;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import pumphouse.api.aws.Role;
+import pumphouse.definitions.document.Documents;
+import pumphouse.definitions.document.Node;
+import pumphouse.runtime.server.Allowances;
+import pumphouse.sql.Lengths;
+import pumphouse.sql.syntax.Wording;
+import pumphouse.sql.text.Located;
+import pumphouse.sql.text.Span;
+import pumphouse.sql.text.SqlException;
+import pumphouse.sql.text.SqlText;
+
+/**
+ * Reads a configuration file. Paths in it are relative to the file.
+ *
+ * <p>An error gives the place and the setting, but never quotes a value or a line, since either may hold a secret.
+ */
+public final class SettingsFile {
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
+    private static final int MOST_PORT = 65_535;
+
+    private final Path file;
+    private final Map<String, String> environment;
+
+    private SettingsFile(Path file, Map<String, String> environment) {
+        this.file = file;
+        this.environment = environment;
+    }
+
+    /**
+     * {@code defaults}, with what the file says in their place.
+     *
+     * @throws StartException if the file is wrong
+     */
+    public static Settings read(Path file, Settings defaults, Map<String, String> environment) {
+        SqlText text;
+        try {
+            text = Documents.read(file, new Span(new SqlText(file.toString(), ""), 0, 0));
+        } catch (SqlException unreadable) {
+            throw new StartException(unreadable.diagnostic().message() + ".");
+        }
+        try {
+            SettingsFile reader = new SettingsFile(file, environment);
+            return reader.settings(reader.new Setting("", Documents.parse(text)), defaults);
+        } catch (SqlException malformed) {
+            throw new StartException(malformed.diagnostic().span() + ": This is not valid YAML. "
+                    + malformed.diagnostic().hint());
+        }
+    }
+
+    private Settings settings(Setting top, Settings defaults) {
+        top.withOnly("host", "port", "data", "keys", "tls", "allowed_hosts", "idle_timeout", "allow");
+        return new Settings(
+                top.find("data").map(Setting::path).orElse(defaults.data()),
+                top.find("host")
+                        .map(host -> host.matching("\\S+", "an address or a host name"))
+                        .orElse(defaults.host()),
+                top.find("port").map(Setting::port).orElse(defaults.port()),
+                keys(top.list("keys")),
+                top.find("tls")
+                        .map(tls -> new Settings.Tls(
+                                tls.withOnly("certificate", "key")
+                                        .get("certificate")
+                                        .path(),
+                                tls.get("key").path()))
+                        .orElse(null),
+                top.texts("allowed_hosts", "[\\w.-]+|\\[[0-9A-Fa-f:.]+]", "a host name, with no scheme or port"),
+                top.find("allow").map(SettingsFile::allowances).orElse(defaults.allowances()),
+                top.find("idle_timeout").map(Setting::length).orElse(defaults.idleTimeout()),
+                defaults.mostBufferedBytes());
+    }
+
+    private static Allowances allowances(Setting allow) {
+        allow.withOnly("folders", "variables");
+        return new Allowances(
+                allow.list("folders").stream().map(Setting::path).toList(),
+                allow.texts("variables", "\\w+", "the name of a variable"));
+    }
+
+    private static List<Key> keys(List<Setting> entries) {
+        List<Key> keys = new ArrayList<>();
+        for (Setting entry : entries) {
+            Key key = key(entry.withOnly("name", "secret", "role", "streams", "origins"));
+            if (keys.stream()
+                    .anyMatch(other ->
+                            other.name().equals(key.name()) || other.secret().equals(key.secret()))) {
+                throw entry.wrong("has the name or the secret of an earlier key");
+            }
+            keys.add(key);
+        }
+        return keys;
+    }
+
+    private static Key key(Setting entry) {
+        Role role = Role.valueOf(entry.get("role")
+                .matching("write|read|admin", "write, read or admin")
+                .toUpperCase(Locale.ROOT));
+        for (String limit : List.of("streams", "origins")) {
+            if (entry.entries().containsKey(limit)
+                    && (role != Role.WRITE || entry.list(limit).isEmpty())) {
+                throw entry.child(limit)
+                        .wrong(role != Role.WRITE ? "is only for a key with the role write" : "must not be empty");
+            }
+        }
+        return new Key(
+                entry.get("name")
+                        .matching("[\\w.-]{1,128}", "up to 128 letters, digits, dots, hyphens and underscores"),
+                entry.get("secret").matching("\\p{Graph}{16,}", "at least 16 ASCII characters, with no blanks"),
+                role,
+                entry.texts("streams", "[\\w.-]{1,128}", "the name of a stream"),
+                entry.texts(
+                        "origins",
+                        "https?://[a-z0-9.-]+(:\\d+)?",
+                        "an origin in lower case, such as https://shop.example.com, with no path"));
+    }
+
+    /** A value in the file, with a name such as {@code keys[0].role}. */
+    private final class Setting {
+        private final String name;
+        private final Node node;
+
+        Setting(String name, Node node) {
+            this.name = name;
+            this.node = node;
+        }
+
+        Setting withOnly(String... names) {
+            List<String> known = List.of(names);
+            entries().forEach((given, value) -> {
+                if (!known.contains(given)) {
+                    String hint = Wording.closest(given, known)
+                            .map(match -> "Did you mean " + match + "?")
+                            .orElse("Those here are " + Wording.list(known, "and") + ".");
+                    // What does not look like a setting's name may be a secret that lost its colon.
+                    String shown = given.matches("[\\w-]{1,15}|[a-z_]+") ? " " + given : " of that name";
+                    throw new StartException(value.span() + ": There is no setting" + shown + ". " + hint);
+                }
+            });
+            return this;
+        }
+
+        Map<String, Node> entries() {
+            if (node instanceof Node.Absent) {
+                return Map.of();
+            }
+            if (node instanceof Node.Mapping mapping) {
+                return mapping.entries();
+            }
+            throw wrong("must be lines of the form name: value");
+        }
+
+        Setting child(String key) {
+            return new Setting(
+                    name.isEmpty() ? key : name + "." + key, entries().getOrDefault(key, new Node.Absent(node.span())));
+        }
+
+        Optional<Setting> find(String key) {
+            return entries().containsKey(key) ? Optional.of(child(key)) : Optional.empty();
+        }
+
+        Setting get(String key) {
+            return find(key).orElseThrow(() -> child(key).wrong("is missing"));
+        }
+
+        List<Setting> list(String key) {
+            Setting list = child(key);
+            if (list.node instanceof Node.Sequence sequence) {
+                return IntStream.range(0, sequence.items().size())
+                        .mapToObj(index -> new Setting(
+                                list.name + "[" + index + "]", sequence.items().get(index)))
+                        .toList();
+            }
+            if (list.node instanceof Node.Absent) {
+                return List.of();
+            }
+            throw list.wrong("must be a list, as in [a, b]");
+        }
+
+        Set<String> texts(String key, String pattern, String expected) {
+            return list(key).stream()
+                    .map(item -> item.matching(pattern, expected))
+                    .collect(Collectors.toSet());
+        }
+
+        String matching(String pattern, String expected) {
+            if (node instanceof Node.Scalar scalar) {
+                String text = VARIABLE.matcher(scalar.text())
+                        .replaceAll(variable -> Matcher.quoteReplacement(variable(variable.group(1))));
+                if (text.matches(pattern)) {
+                    return text;
+                }
+            }
+            throw wrong("must be " + expected);
+        }
+
+        Path path() {
+            return file.resolveSibling(matching("[^\\x00]+", "a path"));
+        }
+
+        int port() {
+            String expected = "a number from 0 to " + MOST_PORT;
+            int port = Integer.parseInt(matching("\\d{1,5}", expected));
+            if (port > MOST_PORT) {
+                throw wrong("must be " + expected);
+            }
+            return port;
+        }
+
+        Duration length() {
+            String expected = "a length of time, such as 5 minutes";
+            try {
+                return Duration.ofMillis(Lengths.millis(new Located(matching("[1-9].*", expected), node.span())));
+            } catch (SqlException malformed) {
+                throw wrong("must be " + expected);
+            }
+        }
+
+        StartException wrong(String what) {
+            return new StartException(node.span() + ": " + (name.isEmpty() ? "The file" : name) + " " + what + ".");
+        }
+
+        private String variable(String variable) {
+            return Optional.ofNullable(environment.get(variable))
+                    .orElseThrow(() -> wrong("needs the environment variable " + variable + ", which is not set"));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package pumphouse.cli.server;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.Map;
+import java.util.TreeMap;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import pumphouse.cli.ExitStatus;
+import pumphouse.cli.Terminal;
+import pumphouse.runtime.application.UsageException;
+import pumphouse.runtime.server.StartPoint;
+import pumphouse.sql.syntax.Wording;
+
+/** The commands that make one call about one deployed application. */
+final class LifecycleCommands {
+    private LifecycleCommands() {}
+
+    /** What they share. */
+    abstract static class OnApplication extends ClientCommand {
+        @Parameters(index = "0", paramLabel = "NAME", description = "The application, as 'pumphouse status' lists it.")
+        String name = "";
+
+        /** Makes the call, and returns what to say after the application's name. */
+        abstract String act(Client client, String path) throws IOException;
+
+        @Override
+        final int run(Client client, Terminal terminal) throws IOException {
+            terminal.print(name + " " + act(client, Client.applicationPath(name)));
+            return ExitStatus.DONE;
+        }
+    }
+
+    /** {@code pumphouse start}. */
+    @Command(
+            name = "start",
+            header = "Start a stopped application, from where it had come.",
+            customSynopsis = "pumphouse start NAME [OPTION...]",
+            sortOptions = false,
+            footer = "%nExample:%n  pumphouse start taxi")
+    static final class Start extends OnApplication {
+        @Override
+        String act(Client client, String path) throws IOException {
+            JsonNode problem = client.call("POST", path + "/start", null).path("problem");
+            return "is started" + (problem.isTextual() ? ", but: " + problem.asText() : "");
+        }
+    }
+
+    /** {@code pumphouse stop}. */
+    @Command(
+            name = "stop",
+            header = "Stop an application. It keeps its state, and the log keeps its input.",
+            customSynopsis = "pumphouse stop NAME [OPTION...]",
+            sortOptions = false,
+            footer = "%nExample:%n  pumphouse stop taxi")
+    static final class Stop extends OnApplication {
+        @Override
+        String act(Client client, String path) throws IOException {
+            client.call("POST", path + "/stop", null);
+            return "is stopped";
+        }
+    }
+
+    /** {@code pumphouse drop}. */
+    @Command(
+            name = "drop",
+            header = "Remove an application and its state. Its streams stay.",
+            customSynopsis = "pumphouse drop NAME [OPTION...]",
+            sortOptions = false,
+            footer = "%nExample:%n  pumphouse drop taxi")
+    static final class Drop extends OnApplication {
+        @Override
+        String act(Client client, String path) throws IOException {
+            client.call("DELETE", path, null);
+            return "is dropped";
+        }
+    }
+
+    /** {@code pumphouse seek}. */
+    @Command(
+            name = "seek",
+            header = "Move an application in its input.",
+            customSynopsis = "pumphouse seek NAME WHEN [OPTION...]",
+            description =
+                    "%nGoing forward skips records and keeps its state. Going back starts it afresh from there, so it emits"
+                            + " its results again.%n",
+            sortOptions = false,
+            footer = """
+
+                    Examples:
+                      pumphouse seek taxi latest
+                      pumphouse seek taxi '2024-03-01 10:00:00'""")
+    static final class Seek extends OnApplication {
+        @Parameters(index = "1", paramLabel = "WHEN", description = StartPoint.FORMS + ".")
+        String when = "";
+
+        @Override
+        String act(Client client, String path) throws IOException {
+            if (StartPoint.parse(when).isEmpty()) {
+                throw new UsageException("WHEN must be " + StartPoint.FORMS + ".");
+            }
+            client.call("POST", path + "/seek", Client.JSON.createObjectNode().put("to", when));
+            return "goes on from " + when;
+        }
+    }
+
+    /** {@code pumphouse replay}. */
+    @Command(
+            name = "replay",
+            header = "Put the rows of an application's error_stream back in, after a fix.",
+            customSynopsis = "pumphouse replay NAME [OPTION...]",
+            sortOptions = false,
+            footer = "%nExample:%n  pumphouse deploy taxi.sql && pumphouse replay taxi")
+    static final class Replay extends OnApplication {
+        @Override
+        String act(Client client, String path) throws IOException {
+            JsonNode report = client.call("POST", path + "/errors/replay", null);
+            Map<String, Integer> reasons = new TreeMap<>();
+            report.path("skipped").forEach(reason -> reasons.merge(reason.asText(), 1, Integer::sum));
+            StringBuilder text = new StringBuilder(
+                    "was given " + Wording.count(report.path("replayed").asInt(), "row") + " again");
+            reasons.forEach((reason, count) ->
+                    text.append("\n  skipped ").append(count).append(": ").append(reason));
+            return text.toString();
+        }
+    }
+}

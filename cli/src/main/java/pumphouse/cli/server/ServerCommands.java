@@ -1,0 +1,21 @@
+package pumphouse.cli.server;
+
+import java.util.List;
+
+/** The commands of this package. */
+public final class ServerCommands {
+    public static final List<Class<?>> ALL = List.of(
+            ServeCommand.class,
+            DeployCommand.class,
+            StatusCommand.class,
+            PutCommand.class,
+            TailCommand.class,
+            LifecycleCommands.Start.class,
+            LifecycleCommands.Stop.class,
+            LifecycleCommands.Drop.class,
+            LifecycleCommands.Seek.class,
+            LifecycleCommands.Replay.class,
+            BackupCommand.class);
+
+    private ServerCommands() {}
+}
