@@ -24,6 +24,7 @@
     <module>formats</module>
     <module>engine</module>
     <module>log</module>
+    <module>store</module>
     <module>runtime</module>
     <module>api</module>
     <module>cli</module>
@@ -127,6 +128,11 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

@@ -55,7 +55,10 @@ public final class Bindings {
         List<Diagnostic> warnings = new ArrayList<>(application.warnings());
         warnings.addAll(plan.warnings());
         return new Bindings(
-                new Plan(sources, tables, plan.streams(), plan.sinks(), warnings), inputs, references, samples);
+                new Plan(sources, tables, plan.streams(), plan.tables(), plan.sinks(), warnings),
+                inputs,
+                references,
+                samples);
     }
 
     public Plan plan() {

@@ -97,7 +97,7 @@ final class Evaluation {
         List<Source> probe = plan.sources().stream()
                 .filter(source -> source.name().equals(SOURCE))
                 .toList();
-        return new Plan(probe, List.of(), List.of(), List.of(), List.of());
+        return new Plan(probe, List.of(), List.of(), List.of(), List.of(), List.of());
     }
 
     private Transcript evaluate(Plan plan) {

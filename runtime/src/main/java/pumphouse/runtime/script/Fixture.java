@@ -113,7 +113,8 @@ final class Fixture {
                 streams.add(stream);
             }
         }
-        return new Plan(sources, compiled.references(), streams, compiled.sinks(), compiled.warnings());
+        return new Plan(
+                sources, compiled.references(), streams, compiled.tables(), compiled.sinks(), compiled.warnings());
     }
 
     private static Source asSource(StreamDefinition stream, Span place) {

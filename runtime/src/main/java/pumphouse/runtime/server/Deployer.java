@@ -250,7 +250,7 @@ record Deployer(Log log, Registry registry, Allowances allowances) {
         if (old == null || !old.stored().hasBegun()) {
             return new Changes(Set.of(), List.of());
         }
-        Plan nothing = new Plan(List.of(), List.of(), List.of(), List.of(), List.of());
+        Plan nothing = new Plan(List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
         return Changes.between(old.program().map(Program::plan).orElse(nothing), program.plan());
     }
 

@@ -11,12 +11,13 @@ import pumphouse.sql.text.Diagnostic;
 /**
  * A whole application. Sources, reference tables and streams share one space of names, which match exactly here.
  *
- * @param streams declared streams and alerts, each after all the streams that its pumps read
+ * @param streams declared streams, alerts and the feeds of tables, each after all the streams that its pumps read
  */
 public record Plan(
         List<Source> sources,
         List<ReferenceTable> references,
         List<StreamDefinition> streams,
+        List<Table> tables,
         List<Sink> sinks,
         List<Diagnostic> warnings) {
     public static final String ERROR_STREAM = "error_stream";
@@ -35,6 +36,7 @@ public record Plan(
         sources = List.copyOf(sources);
         references = List.copyOf(references);
         streams = List.copyOf(streams);
+        tables = List.copyOf(tables);
         sinks = List.copyOf(sinks);
         warnings = List.copyOf(warnings);
     }

@@ -50,7 +50,7 @@ public final class ApplicationPlanner {
         List<Source> sources = catalog.sources().stream()
                 .map(source -> withReadFields(source, sinks))
                 .toList();
-        return new Plan(sources, catalog.references(), graph.inOrder(), sinks, compilation.warnings());
+        return new Plan(sources, catalog.references(), graph.inOrder(), List.of(), sinks, compilation.warnings());
     }
 
     private void plan(Statement statement) {
