@@ -1,0 +1,62 @@
+package pumphouse.store;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** The store's own tables: its format, what it holds, and how far each application has been written. */
+final class Catalog {
+    /** Covers these tables, the JSON in them, and the columns of the tables that hold rows. */
+    static final int FORMAT_VERSION = 1;
+
+    static final String FORMAT = Database.INTERNAL + ".format";
+    static final String TABLES = Database.INTERNAL + ".tables";
+    static final String STORAGES = Database.INTERNAL + ".storages";
+    static final String POSITIONS = Database.INTERNAL + ".positions";
+
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private Catalog() {}
+
+    /** Makes the tables if the store is new, and refuses a store of another format. */
+    static void prepare(Connection writer) throws SQLException {
+        Jdbc.run(writer, "CREATE SCHEMA IF NOT EXISTS " + Database.INTERNAL);
+        Jdbc.run(writer, "CREATE TABLE IF NOT EXISTS " + FORMAT + " (version INTEGER)");
+        List<String> versions = Jdbc.texts(writer, "SELECT version FROM " + FORMAT);
+        if (versions.isEmpty()) {
+            Jdbc.run(writer, "INSERT INTO " + FORMAT + " VALUES (" + FORMAT_VERSION + ")");
+            Jdbc.run(writer, "CREATE TABLE " + TABLES + " (application TEXT, name TEXT, description TEXT)");
+            Jdbc.run(writer, "CREATE TABLE " + STORAGES + " (application TEXT, storage TEXT, generation BIGINT)");
+            Jdbc.run(writer, "CREATE TABLE " + POSITIONS + " (application TEXT, origin TEXT, log_position BIGINT, log_time BIGINT)");
+        } else if (!versions.equals(List.of(Integer.toString(FORMAT_VERSION)))) {
+            throw new StoreException("The store is of format %s, but this program reads format %s. Use the Pumphouse that wrote it, or a later one"
+                    .formatted(versions.get(0), FORMAT_VERSION));
+        }
+    }
+
+    /** By name. */
+    static List<StoredTable> tables(Connection writer) throws SQLException {
+        List<StoredTable> tables = new ArrayList<>();
+        for (String description : Jdbc.texts(writer, "SELECT description FROM " + TABLES)) {
+            try {
+                tables.add(JSON.readValue(description, StoredTable.class));
+            } catch (JsonProcessingException damaged) {
+                throw new StoreException(damaged);
+            }
+        }
+        return tables.stream().sorted(Comparator.comparing(StoredTable::name)).toList();
+    }
+
+    static void add(Connection writer, StoredTable table) throws SQLException {
+        Jdbc.update(writer, "INSERT INTO " + TABLES + " VALUES (?, ?, ?)", table.application(), table.name(), JSON.valueToTree(table).toString());
+    }
+
+    static void remove(Connection writer, StoredTable table) throws SQLException {
+        Jdbc.update(writer, "DELETE FROM " + TABLES + " WHERE name = ?", table.name());
+    }
+}
