@@ -1,0 +1,49 @@
+package pumphouse.store.query;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between the stores in running a query. Safe for any thread. */
+interface Backend {
+    /**
+     * A statement as the driver takes it.
+     *
+     * @param slots for each of the driver's placeholders, the index of the parameter that fills it
+     */
+    record Call(String sql, List<Integer> slots) {
+        int parameterCount() {
+            return slots.stream().mapToInt(slot -> slot + 1).max().orElse(0);
+        }
+    }
+
+    /** Opens a transaction that cannot write. */
+    void begin(Connection connection) throws SQLException;
+
+    /** Rolls it back, which leaves the connection as it was found. */
+    void end(Connection connection) throws SQLException;
+
+    /** Throws a {@link QueryException} unless {@code sql} is one statement that does nothing but read what it may. */
+    void check(Connection connection, String sql) throws SQLException;
+
+    Call translate(String sql);
+
+    Description describe(Connection connection, Call call) throws SQLException;
+
+    /** Runs a call whose result is fetched as it is read. */
+    ResultSet execute(Execution execution, Call call, List<? extends @Nullable Object> parameters) throws SQLException;
+
+    /** Stops whatever the connection is doing, from another thread. It does nothing to one that is idle. */
+    void interrupt(Connection connection) throws SQLException;
+
+    QueryException explain(SQLException failure);
+
+    static void run(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package pumphouse.store.query;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that are fetched as they are read, by one thread at a time. It holds a turn until it is read out or closed. */
+public final class QueryResult implements AutoCloseable {
+    private final Execution execution;
+    private final ResultSet rows;
+    private final List<ResultColumn> columns;
+    private boolean isReadOut;
+
+    QueryResult(Execution execution, ResultSet rows) throws SQLException {
+        this.execution = execution;
+        this.rows = rows;
+        columns = ResultColumn.allOf(rows.getMetaData());
+    }
+
+    public List<ResultColumn> columns() {
+        return columns;
+    }
+
+    /**
+     * The next row, in the classes that {@link ResultType} names, or null after the last. It may block.
+     *
+     * @throws QueryException if the statement fails or is stopped, which may happen after any row
+     */
+    public @Nullable Object @Nullable [] next() {
+        @Nullable Object[] row = new Object[columns.size()];
+        if (isReadOut || !execution.work(() -> read(row))) {
+            isReadOut = true;
+            close();
+            return null;
+        }
+        return row;
+    }
+
+    @Override
+    public void close() {
+        execution.close();
+    }
+
+    private boolean read(@Nullable Object[] row) throws SQLException {
+        if (!rows.next()) {
+            return false;
+        }
+        for (int index = 0; index < row.length; index++) {
+            row[index] = Values.read(rows, index + 1, columns.get(index));
+        }
+        return true;
+    }
+}
