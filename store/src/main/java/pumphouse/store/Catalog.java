@@ -1,12 +1,13 @@
 package pumphouse.store;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 
 /** The store's own tables: its format, what it holds, and how far each application has been written. */
 final class Catalog {
@@ -31,14 +32,10 @@ final class Catalog {
             Jdbc.run(writer, "INSERT INTO " + FORMAT + " VALUES (" + FORMAT_VERSION + ")");
             Jdbc.run(writer, "CREATE TABLE " + TABLES + " (application TEXT, name TEXT, description TEXT)");
             Jdbc.run(writer, "CREATE TABLE " + STORAGES + " (application TEXT, storage TEXT, generation BIGINT)");
-            Jdbc.run(
-                    writer,
-                    "CREATE TABLE " + POSITIONS
-                            + " (application TEXT, origin TEXT, log_position BIGINT, log_time BIGINT)");
+            Jdbc.run(writer, "CREATE TABLE " + POSITIONS + " (application TEXT, origin TEXT, log_position BIGINT, log_time BIGINT)");
         } else if (!versions.equals(List.of(Integer.toString(FORMAT_VERSION)))) {
-            throw new StoreException(
-                    "The store is of format %s, but this program reads format %s. Use the Pumphouse that wrote it, or a later one"
-                            .formatted(versions.get(0), FORMAT_VERSION));
+            throw new StoreException("The store is of format %s, but this program reads format %s. Use the Pumphouse that wrote it, or a later one"
+                    .formatted(versions.get(0), FORMAT_VERSION));
         }
     }
 
@@ -56,12 +53,7 @@ final class Catalog {
     }
 
     static void add(Connection writer, StoredTable table) throws SQLException {
-        Jdbc.update(
-                writer,
-                "INSERT INTO " + TABLES + " VALUES (?, ?, ?)",
-                table.application(),
-                table.name(),
-                JSON.valueToTree(table).toString());
+        Jdbc.update(writer, "INSERT INTO " + TABLES + " VALUES (?, ?, ?)", table.application(), table.name(), JSON.valueToTree(table).toString());
     }
 
     static void remove(Connection writer, StoredTable table) throws SQLException {

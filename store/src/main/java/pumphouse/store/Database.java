@@ -2,6 +2,7 @@ package pumphouse.store;
 
 import java.io.IOException;
 import java.nio.file.Path;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 

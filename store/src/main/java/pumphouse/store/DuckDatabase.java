@@ -5,14 +5,15 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import pumphouse.rows.SqlType;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
-import org.jspecify.annotations.Nullable;
-import pumphouse.rows.SqlType;
 
 /** DuckDB, in this process. It can load no extension and reach no file but those of its own folder, and its settings are locked. */
 final class DuckDatabase implements Database {
@@ -123,8 +124,7 @@ final class DuckDatabase implements Database {
 
         @Override
         public void addWide(BigInteger value) throws SQLException {
-            appender.appendHugeInt(
-                    value.longValue(), value.shiftRight(Long.SIZE).longValue());
+            appender.appendHugeInt(value.longValue(), value.shiftRight(Long.SIZE).longValue());
         }
 
         @Override

@@ -5,16 +5,17 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
+import pumphouse.rows.SqlType;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
-import pumphouse.rows.SqlType;
 
 /** A PostgreSQL server, of version 15 or later. */
 final class PostgresDatabase implements Database {
@@ -52,9 +53,7 @@ final class PostgresDatabase implements Database {
 
     @Override
     public Loader load(Connection writer, String table) throws SQLException {
-        return new Copying(writer.unwrap(PGConnection.class)
-                .getCopyAPI()
-                .copyIn("COPY " + INTERNAL + "." + table + " FROM STDIN"));
+        return new Copying(writer.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + INTERNAL + "." + table + " FROM STDIN"));
     }
 
     @Override
@@ -79,18 +78,14 @@ final class PostgresDatabase implements Database {
 
     private static Connection connect(String url, String setting) throws SQLException {
         if (Driver.parseURL(url, null) == null) {
-            throw new StoreException(
-                    "The store's URL cannot be read. Write jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
+            throw new StoreException("The store's URL cannot be read. Write jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
         }
         Properties defaults = new Properties();
         defaults.setProperty("ApplicationName", "pumphouse");
         defaults.setProperty("tcpKeepAlive", "true");
         defaults.setProperty("loginTimeout", "10");
         Connection connection = requireNonNull(new Driver().connect(url, defaults));
-        Jdbc.run(
-                connection,
-                "SET TimeZone = 'UTC'; SET search_path = public; SET standard_conforming_strings = on; SET jit = off; "
-                        + setting);
+        Jdbc.run(connection, "SET TimeZone = 'UTC'; SET search_path = public; SET standard_conforming_strings = on; SET jit = off; " + setting);
         return connection;
     }
 

@@ -4,15 +4,12 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import pumphouse.sql.Names;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Schema;
-import pumphouse.sql.Names;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 
 /**
  * The tables and views of all applications.
@@ -37,8 +38,7 @@ public final class Store implements Closeable {
 
     private final Path folder;
     private final @Nullable StoreSettings postgres;
-    private final RowCache cache =
-            new RowCache(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 16));
+    private final RowCache cache = new RowCache(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 16));
     private final BlockingQueue<Connection> idleReaders = new ArrayBlockingQueue<>(IDLE_READERS);
     private volatile @Nullable Database database;
     private volatile List<StoredTable> tables = List.of();
@@ -82,8 +82,7 @@ public final class Store implements Closeable {
     public Optional<StoredTable> table(String name) {
         List<StoredTable> all = tables();
         return Names.match(name, all.stream().map(StoredTable::name).toList())
-                .flatMap(found ->
-                        all.stream().filter(table -> table.name().equals(found)).findFirst());
+                .flatMap(found -> all.stream().filter(table -> table.name().equals(found)).findFirst());
     }
 
     /**
@@ -96,9 +95,7 @@ public final class Store implements Closeable {
         Schema keyColumns = table.schema().select(table.key());
         if (key.size() != keyColumns.size() || key.isEmpty()) {
             throw new IllegalArgumentException(
-                    table.key().isEmpty()
-                            ? table.name() + " has no key"
-                            : "The key of " + table.name() + " is " + String.join(", ", keyColumns.names()));
+                    table.key().isEmpty() ? table.name() + " has no key" : "The key of " + table.name() + " is " + String.join(", ", keyColumns.names()));
         }
         List<Object> values = new ArrayList<>();
         List<@Nullable Object> comparable = new ArrayList<>();
@@ -113,9 +110,7 @@ public final class Store implements Closeable {
             row = read(table, keyColumns, values);
             cache.offer(table.storage(), version, comparable, row);
         }
-        return row.length == 0
-                ? Optional.empty()
-                : Optional.of(new BatchBuilder(table.schema(), 1).add(row).build());
+        return row.length == 0 ? Optional.empty() : Optional.of(new BatchBuilder(table.schema(), 1).add(row).build());
     }
 
     /** Adds the store, as of one moment, to a copy of the data folder. With PostgreSQL there is nothing to add. */
@@ -152,11 +147,8 @@ public final class Store implements Closeable {
 
     /** Takes the tables that an application has just committed. */
     synchronized void publish(String application, List<StoredTable> its) {
-        tables.stream()
-                .filter(table -> table.application().equals(application))
-                .forEach(table -> cache.forget(table.storage()));
-        tables = Stream.concat(
-                        tables.stream().filter(table -> !table.application().equals(application)), its.stream())
+        tables.stream().filter(table -> table.application().equals(application)).forEach(table -> cache.forget(table.storage()));
+        tables = Stream.concat(tables.stream().filter(table -> !table.application().equals(application)), its.stream())
                 .sorted(Comparator.comparing(StoredTable::name))
                 .toList();
     }
@@ -216,8 +208,7 @@ public final class Store implements Closeable {
         String columns = table.schema().names().stream().map(Dialect::quote).collect(Collectors.joining(", "));
         Connection reader = Objects.requireNonNullElseGet(idleReaders.poll(), this::connect);
         try {
-            var rows = Jdbc.rows(
-                    reader, table.schema(), "SELECT " + columns + " FROM " + table.relation() + " WHERE " + condition);
+            var rows = Jdbc.rows(reader, table.schema(), "SELECT " + columns + " FROM " + table.relation() + " WHERE " + condition);
             if (!idleReaders.offer(reader)) {
                 reader.close();
             }

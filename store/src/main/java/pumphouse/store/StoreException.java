@@ -7,9 +7,6 @@ public final class StoreException extends RuntimeException {
     }
 
     StoreException(Exception cause) {
-        super(
-                "The store failed: "
-                        + String.valueOf(cause.getMessage()).lines().findFirst().orElse(""),
-                cause);
+        super("The store failed: " + String.valueOf(cause.getMessage()).lines().findFirst().orElse(""), cause);
     }
 }
