@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import picocli.CommandLine;
 import pumphouse.formats.InputException;
+import pumphouse.rows.RowException;
 import pumphouse.runtime.application.UsageException;
 import pumphouse.runtime.script.ScriptFailure;
 import pumphouse.sql.syntax.Wording;
@@ -66,6 +67,7 @@ final class Failures {
         }
         if (failure instanceof IOException
                 || failure instanceof InputException
+                || failure instanceof RowException
                 || failure instanceof UsageException
                 || failure instanceof SqlException
                 || failure instanceof ScriptFailure) {

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.runtime.application.UsageException;
 import pumphouse.sql.Names;
 import pumphouse.sql.plan.Plan;
-import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Source;
 import pumphouse.sql.plan.StreamDefinition;
 
@@ -29,7 +28,9 @@ final class OutputChoice {
 
     private static String onlyEnd(Plan plan) {
         Set<String> read = new HashSet<>();
-        plan.streams().forEach(stream -> stream.pumps().forEach(pump -> addScans(pump.query(), read)));
+        plan.streams()
+                .forEach(stream ->
+                        stream.pumps().forEach(pump -> pump.query().scans().forEach(scan -> read.add(scan.stream()))));
         List<String> candidates = plan.streams().stream()
                 .filter(stream -> !stream.pumps().isEmpty())
                 .map(StreamDefinition::name)
@@ -51,12 +52,5 @@ final class OutputChoice {
     private static List<String> prefer(List<String> names, Predicate<String> better) {
         List<String> preferred = names.stream().filter(better).toList();
         return preferred.isEmpty() ? names : preferred;
-    }
-
-    private static void addScans(PlanNode node, Set<String> read) {
-        if (node instanceof PlanNode.Scan scan) {
-            read.add(scan.stream());
-        }
-        node.inputs().forEach(input -> addScans(input, read));
     }
 }

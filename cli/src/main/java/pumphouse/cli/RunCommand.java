@@ -16,12 +16,14 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import pumphouse.engine.table.TableRows;
 import pumphouse.formats.RowWriter;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Schema;
@@ -33,6 +35,7 @@ import pumphouse.runtime.files.Input;
 import pumphouse.runtime.files.ReferenceRows;
 import pumphouse.runtime.files.RunSettings;
 import pumphouse.sql.plan.Plan;
+import pumphouse.sql.plan.Table;
 
 /** {@code pumphouse run}. */
 @Command(
@@ -68,8 +71,9 @@ final class RunCommand extends Subcommand {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "NAME",
-            description = "The stream or alert to print. Default: DESTINATION_SQL_STREAM, or else the only one with a"
-                    + " sink, or else the only one that nothing reads.")
+            description =
+                    "The stream, table, view or alert to print. Default: DESTINATION_SQL_STREAM, or else the only one with a"
+                            + " sink, or else the only one that nothing reads.")
     @Nullable
     String output;
 
@@ -136,6 +140,7 @@ final class RunCommand extends Subcommand {
                 table.badRecords().forEach(rows::acceptBadReference);
             });
             totals = FileRun.run(plan, inputs, tables, settings, rows);
+            rows.finishTable();
         }
         terminal.tell(rows.summary(totals, (System.nanoTime() - began) / 1e9));
         return rows.errorCount() > 0 ? ExitStatus.DONE_WITH_ERROR_ROWS : ExitStatus.DONE;
@@ -196,7 +201,11 @@ final class RunCommand extends Subcommand {
     private RunOutput openOutput(Plan plan, String wanted, OutputStream out, Terminal terminal) throws IOException {
         RowWriter.Format customary = terminal.outIsScreen() ? RowWriter.Format.TABLE : RowWriter.Format.JSONL;
         Schema schema = requireNonNull(plan.streamSchemas().get(wanted));
-        RowWriter results = RowWriter.of(format == null ? customary : format, schema, out);
-        return new RunOutput(wanted, results, errors == null ? null : Files.newOutputStream(errors), terminal);
+        Optional<Table> table = plan.tableFedBy(wanted);
+        RowWriter results = RowWriter.of(
+                format == null ? customary : format, table.map(Table::schema).orElse(schema), out);
+        TableRows contents = table.map(stored -> new TableRows(stored, schema)).orElse(null);
+        return new RunOutput(
+                wanted, contents, results, errors == null ? null : Files.newOutputStream(errors), terminal);
     }
 }

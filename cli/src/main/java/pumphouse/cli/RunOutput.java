@@ -9,9 +9,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Output;
+import pumphouse.engine.table.TableRows;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.RowWriter;
 import pumphouse.rows.Batch;
@@ -25,6 +27,7 @@ final class RunOutput implements Output, Flushable, Closeable {
     private static final int ERROR_WIDTH = 400;
 
     private final String wanted;
+    private final @Nullable TableRows table;
     private final RowWriter results;
     private final @Nullable RowWriter errorWriter;
     private final @Nullable OutputStream errorFile;
@@ -33,8 +36,15 @@ final class RunOutput implements Output, Flushable, Closeable {
     private long rowCount;
     private long errorCount;
 
-    RunOutput(String wanted, RowWriter results, @Nullable OutputStream errorFile, Terminal terminal) {
+    /** {@code table} is given where {@code wanted} is the feed of one, whose rows are then written instead. */
+    RunOutput(
+            String wanted,
+            @Nullable TableRows table,
+            RowWriter results,
+            @Nullable OutputStream errorFile,
+            Terminal terminal) {
         this.wanted = wanted;
+        this.table = table;
         this.results = results;
         this.errorFile = errorFile;
         errorWriter = errorFile == null ? null : RowWriter.of(RowWriter.Format.JSONL, Plan.ERROR_SCHEMA, errorFile);
@@ -45,14 +55,27 @@ final class RunOutput implements Output, Flushable, Closeable {
     public void accept(String stream, Batch rows, long[] rowtimes) {
         try {
             if (stream.equals(wanted)) {
-                results.write(rows);
-                rowCount += rows.size();
+                write(table == null ? List.of(rows) : table.add(rows, rowtimes));
             }
             if (stream.equals(Plan.ERROR_STREAM)) {
                 acceptErrors(rows);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Tells that the input has ended, so that the rows of a table are final. */
+    void finishTable() throws IOException {
+        if (table != null) {
+            write(table.finish());
+        }
+    }
+
+    private void write(List<Batch> batches) throws IOException {
+        for (Batch rows : batches) {
+            results.write(rows);
+            rowCount += rows.size();
         }
     }
 

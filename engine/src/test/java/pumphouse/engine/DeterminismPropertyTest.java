@@ -39,6 +39,15 @@ class DeterminismPropertyTest {
               RESOLVE WHEN v > 6 EXPIRE AFTER INTERVAL '4' SECOND;
             CREATE ALERT quiet ON sessions PARTITION BY k WHEN SILENT FOR INTERVAL '3' SECOND MESSAGE 'quiet'
               EXPIRE AFTER INTERVAL '5' SECOND;
+            CREATE TABLE latest (k INTEGER PRIMARY KEY, name VARCHAR, v INTEGER) WITH (retention = '3 seconds');
+            CREATE PUMP upserting AS INSERT INTO latest SELECT STREAM k, name, v FROM a;
+            CREATE MATERIALIZED VIEW sums WITH (retention = '2 seconds') AS
+              SELECT k, SUM(v) AS total FROM b GROUP BY k HAVING SUM(v) > -3;
+            CREATE STREAM lookups (id BIGINT, v INTEGER, total BIGINT);
+            CREATE PUMP looking AS INSERT INTO lookups
+              SELECT STREAM b.id, l.v, s.total FROM b JOIN latest AS l ON b.name = l.name LEFT JOIN sums AS s ON b.k = s.k;
+            CREATE STREAM growth (k INTEGER, difference BIGINT);
+            CREATE PUMP growing AS INSERT INTO growth SELECT STREAM k, total - OLD.total FROM CHANGES(sums);
             CREATE STREAM error_counts (name VARCHAR, n BIGINT);
             CREATE PUMP count_errors AS INSERT INTO error_counts
               SELECT STREAM error_name, COUNT(*) FROM "error_stream" AS e GROUP BY error_name, FLOOR(e.ROWTIME TO SECOND);
@@ -54,7 +63,7 @@ class DeterminismPropertyTest {
         Map<String, List<List<Object>>> streams =
                 Runs.everyWay(APPLICATION, Event.generate(seed, 500, 2_500, "a", "b"));
 
-        assertThat(streams).containsKeys("LOW", "QUIET", Plan.ERROR_STREAM, "ERROR_COUNTS");
+        assertThat(streams).containsKeys("LOOKUPS", "GROWTH", "LOW", "QUIET", Plan.ERROR_STREAM, "ERROR_COUNTS");
         for (String ordered : List.of("MIXED", "SESSIONS", "RANKED", "LOW", "QUIET")) {
             assertThat(streams.get(ordered)).as(ordered).isSortedAccordingTo(Comparator.comparing(row ->
                     (Long) row.get(0)));

@@ -10,6 +10,7 @@ import pumphouse.sql.plan.ReferenceTable;
 import pumphouse.sql.plan.Sink;
 import pumphouse.sql.plan.Source;
 import pumphouse.sql.plan.StreamDefinition;
+import pumphouse.sql.plan.Table;
 
 /** Shows a plan as text: each pump is a tree of steps, whose rows flow from the bottom up. */
 public final class Explain {
@@ -29,6 +30,10 @@ public final class Explain {
                 explain.line(1, "PUMP " + Names.quote(pump.name()));
                 explain.tree(2, pump.query());
             }
+        }
+        for (Table table : plan.tables()) {
+            explain.heading(table.isView() ? "MATERIALIZED VIEW" : "TABLE", table.name(), table.schema());
+            explain.line(1, "stores " + Names.quote(table.feed()));
         }
         for (Sink sink : plan.sinks()) {
             explain.line(0, "SINK " + Names.quote(sink.name()) + " FROM " + Names.quote(sink.stream()));

@@ -86,6 +86,16 @@ final class StepText implements PlanNode.Visitor<String> {
     }
 
     @Override
+    public String inTimeOrder(PlanNode.InTimeOrder node) {
+        return "Put in time order";
+    }
+
+    @Override
+    public String accumulate(PlanNode.Accumulate node) {
+        return "Keep the table" + groups(node, node.keys(), node.aggregates());
+    }
+
+    @Override
     public String over(PlanNode.Over node) {
         Schema input = node.input().schema();
         return "Slide" + clause(" by ", columns(input, node.keys())) + ": "
@@ -182,7 +192,9 @@ final class StepText implements PlanNode.Visitor<String> {
 
     private static String side(JoinSide side) {
         String rows;
-        if (side.endColumn() >= 0) {
+        if (side.versions() != null) {
+            rows = "the table as of each row";
+        } else if (side.endColumn() >= 0) {
             rows = "joined rows";
         } else if (side.rows() >= 0) {
             rows = lastRows(side.rows());

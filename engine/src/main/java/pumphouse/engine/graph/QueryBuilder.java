@@ -13,6 +13,7 @@ import pumphouse.engine.analytics.GroupRankOperator;
 import pumphouse.engine.analytics.HotspotsOperator;
 import pumphouse.engine.expression.PairCondition;
 import pumphouse.engine.expression.Projection;
+import pumphouse.engine.join.AsOfJoinOperator;
 import pumphouse.engine.join.JoinLayout;
 import pumphouse.engine.join.StreamJoinOperator;
 import pumphouse.engine.join.TableJoinOperator;
@@ -21,6 +22,7 @@ import pumphouse.engine.operator.Operator;
 import pumphouse.engine.operator.ProjectOperator;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.sliding.OverOperator;
+import pumphouse.engine.table.AccumulateOperator;
 import pumphouse.engine.time.RetimeOperator;
 import pumphouse.engine.window.DistinctOperator;
 import pumphouse.engine.window.GroupSortOperator;
@@ -207,12 +209,16 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         JoinLayout layout = new JoinLayout(node);
         Flow left = joinSide(node.left(), node.condition().leftKeys(), layout, false);
         Flow right = joinSide(node.right(), node.condition().rightKeys(), layout, true);
-        return wiring.keyed(
-                wiring.interleave(List.of(left, right), layout.schema()),
-                layout.isKeyed() ? layout.keyColumns() : List.of(),
-                node.schema(),
-                () -> new StreamJoinOperator(
-                        layout, residual(node.condition(), node.left().input().schema())));
+        JoinSide.Versions versions = node.right().versions();
+        // A table's change goes before a row of the same time and cause, which then sees it.
+        Flow both = wiring.interleave(versions == null ? List.of(left, right) : List.of(right, left), layout.schema());
+        return wiring.keyed(both, layout.isKeyed() ? layout.keyColumns() : List.of(), node.schema(), () -> {
+            PairCondition residual =
+                    residual(node.condition(), node.left().input().schema());
+            return versions == null
+                    ? new StreamJoinOperator(layout, residual)
+                    : new AsOfJoinOperator(layout, versions, residual);
+        });
     }
 
     @Override
@@ -228,6 +234,16 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
                     (TableFunction.GroupRank) node.function(), input, node.schema(), wiring.context()::logClock);
         }
         return wiring.unkeyed(inputOf(node), node.schema(), operator);
+    }
+
+    @Override
+    public Flow inTimeOrder(PlanNode.InTimeOrder node) {
+        return wiring.inTimeOrder(inputOf(node), List.of());
+    }
+
+    @Override
+    public Flow accumulate(PlanNode.Accumulate node) {
+        return wiring.keyedAsTheyCome(inputOf(node), node.keys(), node.schema(), () -> new AccumulateOperator(node));
     }
 
     @Override

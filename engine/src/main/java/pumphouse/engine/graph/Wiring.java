@@ -51,12 +51,19 @@ record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors
     /** Adds an operator that needs its rows in time order. With no {@code keys} it has one partition. */
     Flow keyed(Flow input, List<Integer> keys, Schema schema, Supplier<KeyedOperator> partition) {
         Flow ordered = inTimeOrder(input, keys);
+        return ordered.heldBy(circuit.add(stage(ordered, keys, schema, partition), ordered), schema);
+    }
+
+    /** Adds a keyed operator that gives one row for each, at once, in whatever order they come. */
+    Flow keyedAsTheyCome(Flow input, List<Integer> keys, Schema schema, Supplier<KeyedOperator> partition) {
+        return passThrough(input, schema, stage(input, keys, schema, partition));
+    }
+
+    private KeyedStage stage(Flow input, List<Integer> keys, Schema schema, Supplier<KeyedOperator> partition) {
         List<KeyedOperator> partitions = Stream.generate(partition)
                 .limit(keys.isEmpty() ? 1 : setup.partitions())
                 .toList();
-        KeyedStage stage = new KeyedStage(
-                input.schema(), keys, schema, partitions, errors.rejections(reporter(""), schema, false));
-        return ordered.heldBy(circuit.add(stage, ordered), schema);
+        return new KeyedStage(input.schema(), keys, schema, partitions, errors.rejections(reporter(""), schema, false));
     }
 
     Flow inTimeOrder(Flow input, List<Integer> keys) {

@@ -43,9 +43,13 @@ public final class JoinLayout {
         return range(0, keyCount);
     }
 
-    /** Whether keys are independent. A ROWS window counts the rows of all keys. */
+    /** Whether keys are independent. A ROWS window counts the rows of all keys, and a table's row may change its join key. */
     public boolean isKeyed() {
-        return join.left().rows() < 0 && join.right().rows() < 0;
+        JoinSide.Versions versions = join.right().versions();
+        boolean keysStay = versions == null
+                || !versions.replace()
+                || versions.key().containsAll(join.condition().rightKeys());
+        return keysStay && join.left().rows() < 0 && join.right().rows() < 0;
     }
 
     /** Puts one input in this layout. */

@@ -55,7 +55,7 @@ public final class StreamJoinOperator implements KeyedOperator {
     @Override
     public void process(Input input, KeyedOutput output) {
         Slice slice = input.slice();
-        KeyTable.Probe probe = left.keys().probe(slice.rows().select(layout.keyColumns()));
+        KeyTable.Probe probe = left.lists().keys().probe(slice.rows().select(layout.keyColumns()));
         boolean[] nullKeys = JoinKeys.withNull(probe.keys());
         long[] sides = layout.sides(slice.rows());
         long[] ends = layout.ends(slice.rows());
@@ -67,11 +67,11 @@ public final class StreamJoinOperator implements KeyedOperator {
             boolean fromRight = sides[row] != 0;
             VisibleRows own = fromRight ? right : left;
             pushOut(fromRight, input, row, output);
-            int slot = own.add(own.keys().findOrAdd(probe, row), ends[row], input.ordinals()[row]);
+            int slot = own.add(own.lists().keys().findOrAdd(probe, row), ends[row], input.ordinals()[row]);
             own.rows().put(slot, fromRight ? rightRows : leftRows, row);
             VisibleRows other = fromRight ? left : right;
-            int match = nullKeys[row] ? VisibleRows.NO_ROW : other.first(probe, row);
-            for (; match != VisibleRows.NO_ROW; match = other.next(match)) {
+            int match = nullKeys[row] ? KeyLists.NO_ROW : other.lists().first(probe, row);
+            for (; match != KeyLists.NO_ROW; match = other.lists().next(match)) {
                 join(fromRight ? match : slot, fromRight ? slot : match, input, row, output);
             }
         }
@@ -145,7 +145,7 @@ public final class StreamJoinOperator implements KeyedOperator {
         if (!layout.side(fromRight).outer() || side.matched(slot)) {
             return false;
         }
-        addResult(fromRight ? VisibleRows.NO_ROW : slot, fromRight ? slot : VisibleRows.NO_ROW, time);
+        addResult(fromRight ? KeyLists.NO_ROW : slot, fromRight ? slot : KeyLists.NO_ROW, time);
         return true;
     }
 

@@ -2,7 +2,6 @@ package pumphouse.engine.join;
 
 import com.carrotsearch.hppc.IntArrayList;
 import pumphouse.engine.state.Frozen;
-import pumphouse.engine.state.KeyTable;
 import pumphouse.engine.state.RowStore;
 import pumphouse.engine.state.SlotAllocator;
 import pumphouse.engine.state.SlotWriter;
@@ -13,33 +12,20 @@ import pumphouse.rows.Schema;
 
 /** The rows of one side of a stream join that are visible. Those of one key form a list, in the order of arrival. */
 final class VisibleRows {
-    static final int NO_ROW = -1;
-
-    /** Words of a row. Links hold a slot plus one, so that an empty word is no link. */
     private static final int END = 0;
-
     private static final int ORDINAL = 1;
     private static final int MATCHED = 2;
-    private static final int KEY = 3;
-    private static final int PREVIOUS = 4;
-    private static final int NEXT = 5;
 
-    /** Words of a key. */
-    private static final int FIRST = 0;
-
-    private static final int LAST = 1;
-
-    private final KeyTable keys;
-    private final Words lists = new Words(2);
+    private final KeyLists lists;
     private final RowStore rows;
-    private final Words facts = new Words(6);
+    private final Words facts = new Words(3);
     private final SlotAllocator slots = new SlotAllocator();
     private final TimeQueue expiries = new TimeQueue();
     private final IntArrayList retired = new IntArrayList();
     private int size;
 
     VisibleRows(Schema keySchema, Schema rowSchema) {
-        keys = new KeyTable(keySchema, 0);
+        lists = new KeyLists(keySchema);
         rows = new RowStore(rowSchema);
     }
 
@@ -47,8 +33,8 @@ final class VisibleRows {
         return size;
     }
 
-    KeyTable keys() {
-        return keys;
+    KeyLists lists() {
+        return lists;
     }
 
     /** The rows by slot. */
@@ -64,15 +50,6 @@ final class VisibleRows {
     /** Makes room for more rows, so that adding them replaces no column. */
     void reserve(int more) {
         rows.ensureCapacity(slots.limit() + more);
-    }
-
-    int first(KeyTable.Probe probe, int row) {
-        int key = keys.find(probe, row);
-        return key == KeyTable.ABSENT ? NO_ROW : (int) lists.get(key, FIRST) - 1;
-    }
-
-    int next(int slot) {
-        return (int) facts.get(slot, NEXT) - 1;
     }
 
     long end(int slot) {
@@ -96,13 +73,10 @@ final class VisibleRows {
         int slot = slots.allocate();
         rows.ensureCapacity(slot + 1);
         facts.ensureCapacity(slot + 1);
-        lists.ensureCapacity(key + 1);
-        long last = lists.get(key, LAST);
+
         facts.set(slot, END, end);
         facts.set(slot, ORDINAL, ordinal);
-        facts.set(slot, KEY, key);
-        link(key, last, slot + 1L);
-        link(key, slot + 1L, 0);
+        lists.add(key, slot);
         expiries.add(end, ordinal, slot);
         size++;
         return slot;
@@ -111,11 +85,7 @@ final class VisibleRows {
     /** Hides the row that is first to expire, and returns its slot, which stays readable until {@link #releaseRetired}. */
     int retireFirst() {
         int slot = expiries.removeFirst();
-        int key = (int) facts.get(slot, KEY);
-        link(key, facts.get(slot, PREVIOUS), facts.get(slot, NEXT));
-        if (lists.get(key, FIRST) == 0) {
-            keys.remove(key);
-        }
+        lists.remove(slot);
         retired.add(slot);
         size--;
         return slot;
@@ -134,15 +104,14 @@ final class VisibleRows {
     /** Saves each row as an entry: {@code right}, and then what {@link #restore} reads. */
     Frozen freeze(boolean right) {
         int[] visible = slots.inUse();
-        KeyTable.FrozenKeys frozenKeys = keys.freeze();
+        KeyLists.FrozenLists frozenLists = lists.freeze();
         Words frozenFacts = facts.copyWords();
         SlotWriter frozenRows = rows.freeze();
         return sink -> {
             for (int slot : visible) {
-                int key = (int) frozenFacts.get(slot, KEY);
-                sink.entry(frozenKeys.keyGroup(key), frozenFacts.get(slot, ORDINAL), output -> {
+                sink.entry(frozenLists.keyGroup(slot), frozenFacts.get(slot, ORDINAL), output -> {
                     output.writeBoolean(right);
-                    frozenKeys.keys().write(key, output);
+                    frozenLists.writeKey(slot, output);
                     output.writeLong(frozenFacts.get(slot, END));
                     output.writeLong(frozenFacts.get(slot, MATCHED));
                     frozenRows.write(slot, output);
@@ -152,22 +121,8 @@ final class VisibleRows {
     }
 
     void restore(long ordinal, StateInput input) {
-        int slot = add(keys.restoreKey(input), input.readLong(), ordinal);
+        int slot = add(lists.keys().restoreKey(input), input.readLong(), ordinal);
         facts.set(slot, MATCHED, input.readLong());
         rows.restore(slot, input);
-    }
-
-    /** Makes {@code after} follow {@code before} in a key's list. Either may be 0, for the list's start or end. */
-    private void link(int key, long before, long after) {
-        if (before == 0) {
-            lists.set(key, FIRST, after);
-        } else {
-            facts.set((int) before - 1, NEXT, after);
-        }
-        if (after == 0) {
-            lists.set(key, LAST, before);
-        } else {
-            facts.set((int) after - 1, PREVIOUS, before);
-        }
     }
 }

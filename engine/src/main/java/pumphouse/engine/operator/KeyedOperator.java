@@ -5,7 +5,7 @@ import pumphouse.engine.state.SavedState;
 
 /**
  * One partition of an operator whose keys do not affect one another. It sees the rows of some key groups, in time
- * order, and otherwise has the contract of an {@link Operator}. {@link KeyedStage} runs it.
+ * order unless it says that it needs none, and otherwise has the contract of an {@link Operator}. {@link KeyedStage} runs it.
  */
 public interface KeyedOperator {
     /**
@@ -16,7 +16,7 @@ public interface KeyedOperator {
      */
     record Input(Slice slice, long[] ordinals, long latestTime) {}
 
-    /** Emits rows in the order of their time and then of their ordinal, by which partitions are merged. */
+    /** Emits rows in the order of their cause, their time and their ordinal, by which partitions are merged. */
     void process(Input input, KeyedOutput output);
 
     default long lastTimer() {

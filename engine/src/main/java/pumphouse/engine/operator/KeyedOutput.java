@@ -55,6 +55,9 @@ public final class KeyedOutput {
             return all;
         }
         int[] order = IndirectSort.mergesort(0, rowCount, (a, b) -> {
+            if (causes.get(a) != causes.get(b)) {
+                return Integer.compare(causes.get(a), causes.get(b));
+            }
             int byTime = Long.compare(times.get(a), times.get(b));
             return byTime != 0 ? byTime : Long.compare(ordinals.get(a), ordinals.get(b));
         });

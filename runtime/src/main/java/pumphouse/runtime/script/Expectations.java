@@ -37,6 +37,11 @@ final class Expectations {
                         name.span(),
                         "There is no stream called " + name.value(),
                         "Use one of: " + String.join(", ", transcript.streams()) + "."));
+        Optional<List<Row>> table = transcript.tableRows(stream);
+        if (table.isPresent()) {
+            checkTable(expectation, stream, table.get());
+            return;
+        }
         named.put(stream, name.span());
         justNamed.put(stream, name.span());
         if (expectation.rows().isEmpty()) {
@@ -54,6 +59,29 @@ final class Expectations {
                         describe(stream, waiting));
             }
             accountedFor.merge(stream, 1, Integer::sum);
+        }
+    }
+
+    /** A table is expected whole, each time. */
+    private void checkTable(Action.Expect expectation, String table, List<Row> rows) {
+        List<ExpectedRow> expected = expectation.rows();
+        for (int index = 0; index < Math.min(expected.size(), rows.size()); index++) {
+            Span place = expected.get(index).span();
+            Optional<String> difference = expected.get(index).differenceFrom(rows.get(index));
+            if (difference.isPresent()) {
+                throw ScriptFailure.mismatch(
+                        place,
+                        "wrong row in %s: %s".formatted(table, difference.get()),
+                        Words.textOf(place),
+                        describe(table, rows));
+            }
+        }
+        if (expected.size() != rows.size()) {
+            throw ScriptFailure.mismatch(
+                    expectation.stream().span(),
+                    table + " has another number of rows" + errorsBesides(table),
+                    expected.size() + " rows",
+                    describe(table, rows));
         }
     }
 

@@ -7,8 +7,11 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import pumphouse.engine.Output;
+import pumphouse.engine.table.TableRows;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Schema;
 import pumphouse.sql.plan.Plan;
@@ -19,16 +22,37 @@ final class Transcript implements Output {
     private final Map<String, Schema> schemas;
     private final Map<String, List<Row>> rows = new HashMap<>();
 
+    private final Plan plan;
+    private final Map<String, List<Fed>> feeds = new HashMap<>();
+
+    private record Fed(Batch rows, long[] rowtimes) {}
+
     Transcript(Plan plan) {
+        this.plan = plan;
         schemas = plan.streamSchemas();
     }
 
     @Override
     public void accept(String stream, Batch batch, long[] rowtimes) {
         Schema schema = requireNonNull(schemas.get(stream));
+        feeds.computeIfAbsent(stream, name -> new ArrayList<>()).add(new Fed(batch, rowtimes));
         for (int row = 0; row < batch.size(); row++) {
             rowsOf(stream).add(Row.of(schema, batch, row, rowtimes[row]));
         }
+    }
+
+    /** What the table or view that {@code stream} feeds holds now; empty if it feeds none. */
+    Optional<List<Row>> tableRows(String stream) {
+        return plan.tableFedBy(stream).map(table -> {
+            TableRows contents = new TableRows(table, requireNonNull(schemas.get(stream)));
+            List<Batch> batches = new ArrayList<>();
+            feeds.getOrDefault(stream, List.of()).forEach(fed -> batches.addAll(contents.add(fed.rows, fed.rowtimes)));
+            batches.addAll(contents.finish());
+            return batches.stream()
+                    .flatMap(batch ->
+                            IntStream.range(0, batch.size()).mapToObj(row -> Row.of(table.schema(), batch, row, 0)))
+                    .toList();
+        });
     }
 
     Set<String> streams() {

@@ -202,6 +202,9 @@ final class QueryBuilder {
     }
 
     private From.Input input(SqlParser.SourceContext rule) {
+        if (rule.CHANGES() != null) {
+            return new From.ChangesOf(places.name(rule.name()));
+        }
         if (rule.name() != null) {
             return new From.Named(places.name(rule.name()));
         }

@@ -28,8 +28,6 @@ final class RefusedStatements {
             Map.entry("MERGE", APPEND_ONLY),
             Map.entry("TRUNCATE", APPEND_ONLY),
             Map.entry("EXPLAIN", "Run pumphouse check --explain to see the plan."),
-            Map.entry("CREATE TABLE", "Use CREATE STREAM for results, or CREATE REFERENCE TABLE for rows to look up."),
-            Map.entry("CREATE MATERIALIZED VIEW", "Use a pump that groups by a window, or CREATE VIEW."),
             Map.entry("CREATE FOREIGN STREAM", USE_A_SOURCE),
             Map.entry("CREATE FOREIGN TABLE", USE_A_SOURCE),
             Map.entry("CREATE EXTERNAL SCHEMA", USE_A_SOURCE),

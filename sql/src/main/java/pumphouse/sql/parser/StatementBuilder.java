@@ -55,11 +55,42 @@ final class StatementBuilder {
             return new Statement.CreateReference(
                     name, replaces, columns(table.columns()), options(table.optionList(), name));
         }
+        if (definition instanceof SqlParser.CreateTableContext table) {
+            return table(name, replaces, table);
+        }
+        if (definition instanceof SqlParser.CreateMaterializedViewContext view) {
+            return new Statement.CreateMaterializedView(
+                    name,
+                    replaces,
+                    places.names(view.names()),
+                    options(view.optionList(), name),
+                    queries.query(view.query()));
+        }
         if (definition instanceof SqlParser.CreateSinkContext sink) {
             return new Statement.CreateSink(
                     name, replaces, places.name(sink.name(1)), options(sink.optionList(), name));
         }
         return alert(name, replaces, (SqlParser.CreateAlertContext) definition);
+    }
+
+    private Statement table(Name name, boolean replaces, SqlParser.CreateTableContext table) {
+        List<Name> key = places.names(table.names());
+        for (SqlParser.ColumnContext column : table.column()) {
+            if (!column.PRIMARY().isEmpty() && !key.isEmpty()) {
+                throw new SqlException(
+                        ErrorCode.SYNTAX,
+                        places.of(column),
+                        "A table has one primary key",
+                        "For a key of several columns, end the list with PRIMARY KEY (a, b).");
+            }
+            key = column.PRIMARY().isEmpty() ? key : List.of(places.name(column.name()));
+        }
+        return new Statement.CreateTable(
+                name,
+                replaces,
+                table.column().stream().map(this::column).toList(),
+                key,
+                options(table.optionList(), name));
     }
 
     private Statement function(Name name, boolean replaces, SqlParser.CreateFunctionContext function) {
@@ -86,9 +117,17 @@ final class StatementBuilder {
     }
 
     private List<ColumnDefinition> columns(SqlParser.@Nullable ColumnsContext columns) {
-        return columns == null
-                ? List.of()
-                : columns.column().stream().map(this::column).toList();
+        List<SqlParser.ColumnContext> all = columns == null ? List.of() : columns.column();
+        for (SqlParser.ColumnContext column : all) {
+            if (!column.PRIMARY().isEmpty()) {
+                throw new SqlException(
+                        ErrorCode.MISPLACED,
+                        places.of(column),
+                        "Only a table has a primary key",
+                        "Remove it, or write CREATE TABLE.");
+            }
+        }
+        return all.stream().map(this::column).toList();
     }
 
     private ColumnDefinition column(SqlParser.ColumnContext column) {

@@ -3,6 +3,7 @@ package pumphouse.sql.plan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
@@ -39,6 +40,11 @@ public record Plan(
         tables = List.copyOf(tables);
         sinks = List.copyOf(sinks);
         warnings = List.copyOf(warnings);
+    }
+
+    /** The table or view of which {@code stream} is the feed. */
+    public Optional<Table> tableFedBy(String stream) {
+        return tables.stream().filter(table -> table.feed().equals(stream)).findFirst();
     }
 
     /** The schema of everything that can be read as a stream, by name: sources, streams and {@code error_stream}. */

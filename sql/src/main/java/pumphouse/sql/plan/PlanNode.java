@@ -74,6 +74,10 @@ public sealed interface PlanNode {
         R apply(Apply node);
 
         R alert(Alert node);
+
+        R inTimeOrder(InTimeOrder node);
+
+        R accumulate(Accumulate node);
     }
 
     /** A node with no input. */
@@ -273,6 +277,28 @@ public sealed interface PlanNode {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.streamJoin(this);
+        }
+    }
+
+    /** Waits until rows can be had in time order, for the upserts of a table. */
+    record InTimeOrder(PlanNode input, Schema schema) implements Unary {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.inTimeOrder(this);
+        }
+    }
+
+    /**
+     * Keeps a table's groups, taking rows as they come. For each row it emits {@code keys}, {@code aggregates} with that
+     * row, {@code aggregates} without it, and a BOOLEAN that says whether the group existed before.
+     *
+     * @param retention how far the bound may pass a group's newest row before it is forgotten; 0 for ever
+     */
+    record Accumulate(PlanNode input, List<Integer> keys, List<Aggregate> aggregates, long retention, Schema schema)
+            implements Unary {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.accumulate(this);
         }
     }
 

@@ -1,7 +1,10 @@
 package pumphouse.sql.plan;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Schema;
 import pumphouse.sql.expression.Expression;
@@ -11,7 +14,7 @@ import pumphouse.sql.text.Span;
 /**
  * A table or a materialized view: what the store keeps of the rows of one stream, its <em>feed</em>.
  *
- * @param name in lower case unless it was quoted, as are the names of {@code schema}
+ * @param name in lower case, as are the names of {@code schema}
  * @param feed a stream of the plan. A table's has the table's columns, and a view's is as its {@code shape} says
  * @param retention how long a row is kept, counted from the ROWTIME of its last change up to the newest ROWTIME of the
  *     feed; 0 for ever
@@ -50,6 +53,37 @@ public record Table(
             Operation.NEGATE,
             Operation.ABS,
             Operation.ROUND);
+
+    /** The columns of the feed that say which row it changes. */
+    public List<Integer> feedKey() {
+        if (shape instanceof Upsert upsert) {
+            return upsert.key();
+        }
+        return IntStream.range(0, shape instanceof Grouped grouped ? grouped.keyCount() : 0)
+                .boxed()
+                .toList();
+    }
+
+    /**
+     * The rows as groups of the feed by {@link #feedKey}, of which an upsert keeps the last values. Empty where rows are
+     * only added.
+     */
+    public Optional<Grouped> asGroups() {
+        if (!(shape instanceof Upsert upsert)) {
+            return shape instanceof Grouped grouped ? Optional.of(grouped) : Optional.empty();
+        }
+        List<Aggregate> lastValues = new ArrayList<>();
+        List<Expression> columns = new ArrayList<>();
+        for (int index = 0; index < schema.size(); index++) {
+            boolean isKey = upsert.key().contains(index);
+            columns.add(new Expression.ColumnRef(
+                    isKey ? upsert.key().indexOf(index) : upsert.key().size() + lastValues.size(), schema.type(index)));
+            if (!isKey) {
+                lastValues.add(new Aggregate(Aggregate.Kind.LAST_VALUE, index, false, false, 0, schema.type(index)));
+            }
+        }
+        return Optional.of(new Grouped(upsert.key().size(), lastValues, columns, null));
+    }
 
     /** What a row of the feed does. */
     public sealed interface Shape {}

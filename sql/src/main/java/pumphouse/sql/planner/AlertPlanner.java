@@ -32,7 +32,7 @@ final class AlertPlanner {
         this.alert = alert;
         constants = queries.constants();
         Name stream = alert.stream();
-        Relation rows = queries.open(stream).as(stream.value(), stream.span());
+        Relation rows = queries.compilation().catalog().watched(stream).as(stream.value(), stream.span());
         if (rows.finite()) {
             throw new SqlException(
                     ErrorCode.INVALID_TARGET,

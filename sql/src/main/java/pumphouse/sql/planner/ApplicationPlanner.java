@@ -5,12 +5,14 @@ import java.util.BitSet;
 import java.util.List;
 import pumphouse.rows.Schema;
 import pumphouse.sql.Environment;
+import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.ExpressionException;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Sink;
 import pumphouse.sql.plan.Source;
 import pumphouse.sql.plan.StreamDefinition.Pump;
+import pumphouse.sql.plan.Table;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
 
@@ -42,35 +44,61 @@ public final class ApplicationPlanner {
         List<Sink> sinks = new ArrayList<>();
         for (Statement statement : statements) {
             if (statement instanceof Statement.CreateSink sink) {
-                String stream = catalog.streamForSink(sink.stream());
-                sinks.add(new Sink(
-                        sink.name().value(), stream, catalog.spellings(sink.stream(), stream), sink.options()));
+                sinks.add(sink(sink));
             }
         }
         List<Source> sources = catalog.sources().stream()
                 .map(source -> withReadFields(source, sinks))
                 .toList();
-        return new Plan(sources, catalog.references(), graph.inOrder(), List.of(), sinks, compilation.warnings());
+        return new Plan(
+                sources, catalog.references(), graph.inOrder(), catalog.tables(), sinks, compilation.warnings());
+    }
+
+    /** A sink of a table or a view reads a stream of its changes, which all such sinks share. */
+    private Sink sink(Statement.CreateSink sink) {
+        String stream = catalog.streamForSink(sink.stream());
+        Table table = catalog.table(sink.stream()).orElse(null);
+        if (table == null) {
+            return new Sink(sink.name().value(), stream, catalog.spellings(sink.stream(), stream), sink.options());
+        }
+        String changes = "CHANGES(" + stream + ")";
+        if (graph.declare(changes, table.schema())) {
+            Relation rows = catalog.changes(sink.stream());
+            List<Expression> values = rows.columns().stream()
+                    .limit(table.schema().size())
+                    .map(QueryColumn::value)
+                    .toList();
+            Name name = new Name(changes, changes, sink.stream().span());
+            addPump(name, name, new Pipeline(rows).project(values, table.schema()));
+        }
+        return new Sink(sink.name().value(), changes, table.schema().names(), sink.options());
     }
 
     private void plan(Statement statement) {
         Name name = statement.name();
         catalog.readOnBehalfOf(statement);
         if (statement instanceof Statement.CreatePump pump) {
-            Statement.CreateStream target = catalog.target(pump.target());
+            Statement target = catalog.target(pump.target());
             Schema schema = catalog.open(target.name()).node().schema();
             Relation rows = new QueryPlanner(compilation).plan(pump.query());
             graph.declare(target.name().value(), schema);
-            addPump(target.name(), name, Insertion.plan(pump, schema, rows));
+            PlanNode query = Insertion.plan(pump, schema, rows);
+            boolean upserts = target instanceof Statement.CreateTable table
+                    && !table.key().isEmpty();
+            addPump(target.name(), name, upserts ? new PlanNode.InTimeOrder(query, schema) : query);
         } else if (statement instanceof Statement.CreateFunction function) {
             compilation.functions().check(function);
         } else if (!(statement instanceof Statement.CreateSink)) {
             Schema schema = catalog.open(name).node().schema();
-            if (statement instanceof Statement.CreateStream || statement instanceof Statement.CreateAlert) {
+            boolean hasOwnQuery =
+                    statement instanceof Statement.CreateAlert || statement instanceof Statement.CreateMaterializedView;
+            if (hasOwnQuery
+                    || statement instanceof Statement.CreateStream
+                    || statement instanceof Statement.CreateTable) {
                 graph.declare(name.value(), schema);
             }
-            if (statement instanceof Statement.CreateAlert) {
-                addPump(name, name, catalog.alertQuery(name));
+            if (hasOwnQuery) {
+                addPump(name, name, catalog.ownQuery(name));
             }
         }
     }

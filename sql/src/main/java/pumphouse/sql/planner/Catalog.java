@@ -24,6 +24,7 @@ import pumphouse.sql.plan.PlanNode.Metadata;
 import pumphouse.sql.plan.RecordLayout;
 import pumphouse.sql.plan.ReferenceTable;
 import pumphouse.sql.plan.Source;
+import pumphouse.sql.plan.Table;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
 import pumphouse.sql.syntax.Wording;
@@ -41,7 +42,8 @@ final class Catalog {
     private final Set<String> inProgress = new HashSet<>();
     private final Map<String, Source> sources = new LinkedHashMap<>();
     private final Map<String, ReferenceTable> references = new LinkedHashMap<>();
-    private final Map<String, PlanNode> alertQueries = new HashMap<>();
+    private final Map<String, PlanNode> ownQueries = new HashMap<>();
+    private final Map<String, Table> tables = new LinkedHashMap<>();
     private @Nullable Statement reader;
 
     Catalog(Compilation compilation, Declarations declarations, Environment environment) {
@@ -73,20 +75,55 @@ final class Catalog {
         return relation;
     }
 
-    /** The stream that a pump inserts into. */
-    Statement.CreateStream target(Name name) {
+    /** What a name in FROM stands for. A table or a view can only be joined. */
+    JoinPlanner.Side openForReading(Name name) {
+        Relation rows = open(name);
+        return table(name)
+                .map(table -> TableReadings.asOf(table, rows, name.span()))
+                .orElseGet(() -> new JoinPlanner.Side(rows, Visibility.INSTANT));
+    }
+
+    /** What an alert reads: a stream, or the changes of a table or a view. */
+    Relation watched(Name name) {
+        Relation rows = open(name);
+        return table(name).isPresent() ? changes(name) : rows;
+    }
+
+    Relation changes(Name name) {
+        Relation feed = open(name);
+        Table table = table(name)
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.MISPLACED,
+                        name.span(),
+                        "CHANGES takes a table or a materialized view, and " + name + " is neither",
+                        "Read a stream by its name alone."));
+        return TableReadings.changes(table, feed, name.span());
+    }
+
+    /** The table or view of that name, once it has been opened. */
+    Optional<Table> table(Name name) {
+        return Names.match(name.value(), names).map(tables::get);
+    }
+
+    List<Table> tables() {
+        return List.copyOf(tables.values());
+    }
+
+    /** The stream or table that a pump inserts into. */
+    Statement target(Name name) {
         String found = Names.match(name.value(), names).orElse(null);
         if (found == null) {
             throw unknown(name, "Declare it first: CREATE STREAM " + name + " (column type, ...).");
         }
-        if (definition(found) instanceof Statement.CreateStream stream) {
-            return stream;
+        Statement definition = definition(found);
+        if (definition instanceof Statement.CreateStream || definition instanceof Statement.CreateTable) {
+            return definition;
         }
         throw new SqlException(
                 ErrorCode.INVALID_TARGET,
                 name.span(),
                 name + " can be read, but a pump cannot insert into it",
-                "A pump writes a stream that CREATE STREAM declares.");
+                "A pump writes what CREATE STREAM or CREATE TABLE declares.");
     }
 
     String streamForSink(Name name) {
@@ -122,9 +159,9 @@ final class Catalog {
                 .toList();
     }
 
-    /** The query of an alert that has been opened. */
-    PlanNode alertQuery(Name alert) {
-        return requireNonNull(alertQueries.get(alert.value()));
+    /** The query of an alert or a materialized view that has been opened. */
+    PlanNode ownQuery(Name name) {
+        return requireNonNull(ownQueries.get(name.value()));
     }
 
     List<Source> sources() {
@@ -194,12 +231,33 @@ final class Catalog {
             references.put(name, table);
             return scan(table, span);
         }
+        if (definition instanceof Statement.CreateTable declared) {
+            addTable(TableDefinitions.of(declared));
+            return scan(name, TableDefinitions.feedSchema(declared), span);
+        }
+        if (definition instanceof Statement.CreateMaterializedView declared) {
+            ViewPlanner.View view = ViewPlanner.plan(declared, new QueryPlanner(compilation));
+            addTable(view.table());
+            ownQueries.put(name, view.feed());
+            return scan(name, view.feed().schema(), span);
+        }
         if (definition instanceof Statement.CreateAlert alert) {
             PlanNode query = AlertPlanner.plan(alert, new QueryPlanner(compilation));
-            alertQueries.put(name, query);
+            ownQueries.put(name, query);
             return scan(name, query.schema(), span);
         }
         return new QueryPlanner(compilation).view((Statement.CreateView) definition);
+    }
+
+    private void addTable(Table table) {
+        if (tables.values().stream().anyMatch(other -> other.name().equals(table.name()))) {
+            throw new SqlException(
+                    ErrorCode.DUPLICATE_NAME,
+                    table.place(),
+                    "There is already a table or a view called " + table.name(),
+                    "Their names are stored in lower case. Choose another.");
+        }
+        tables.put(table.feed(), table);
     }
 
     private static Relation scan(String stream, Schema schema, Span span) {

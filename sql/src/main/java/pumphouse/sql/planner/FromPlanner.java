@@ -9,6 +9,8 @@ import pumphouse.sql.syntax.From;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Term;
 import pumphouse.sql.syntax.Window;
+import pumphouse.sql.text.ErrorCode;
+import pumphouse.sql.text.SqlException;
 
 /** Plans a FROM clause. */
 final class FromPlanner {
@@ -33,7 +35,15 @@ final class FromPlanner {
                 equalities.add(equal);
             }
         }
-        return side(from, equalities).rows();
+        Side all = side(from, equalities);
+        if (all.visibility().isTable()) {
+            throw new SqlException(
+                    ErrorCode.MISPLACED,
+                    from.span(),
+                    "A table or a view is not a stream",
+                    "Read its changes, as in FROM CHANGES(name), or join a stream to it.");
+        }
+        return all.rows();
     }
 
     private Side side(From from, List<Term.Operator> equalities) {
@@ -56,8 +66,14 @@ final class FromPlanner {
     private Side aliased(From.Aliased aliased) {
         Relation rows;
         Name qualifier = aliased.alias();
-        if (aliased.input() instanceof From.Named named) {
-            rows = queries.open(named.name());
+        Visibility visibility = Visibility.INSTANT;
+        if (aliased.input() instanceof From.ChangesOf changes) {
+            rows = queries.compilation().catalog().changes(changes.table());
+            qualifier = qualifier == null ? changes.table() : qualifier;
+        } else if (aliased.input() instanceof From.Named named) {
+            Side opened = queries.open(named.name());
+            rows = opened.rows();
+            visibility = opened.visibility();
             qualifier = qualifier == null ? named.name() : qualifier;
         } else if (aliased.input() instanceof From.Subquery subquery) {
             rows = queries.plan(subquery.query());
@@ -67,7 +83,14 @@ final class FromPlanner {
         rows = rows.renamed(aliased.columns()).as(qualifier == null ? "" : qualifier.value(), aliased.span());
         Window window = aliased.window();
         if (window == null) {
-            return new Side(rows, Visibility.INSTANT);
+            return new Side(rows, visibility);
+        }
+        if (visibility.isTable()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_WINDOW,
+                    aliased.span(),
+                    "A table has no window",
+                    "Remove OVER, or give the table a retention.");
         }
         Name windowName = aliased.alias() == null ? window.base() : null;
         return new Side(windowName == null ? rows : alsoAs(rows, windowName), windows.visibility(window));

@@ -38,6 +38,10 @@ final class Grouping {
     private final Binder binder;
     private final Pipeline pipeline;
     private final Pipeline input;
+
+    /** Whether the groups are a materialized view's, which no window closes. */
+    private final boolean staysOpen;
+
     private final List<Integer> keyColumns = new ArrayList<>();
     private final List<Aggregate> aggregates = new ArrayList<>();
     private final List<Field> fields = new ArrayList<>();
@@ -52,9 +56,16 @@ final class Grouping {
     private final @Nullable Tumbling tumbling;
 
     /** Adds the grouping node to {@code pipeline}. Every clause of the SELECT must have been bound. */
-    Grouping(Query.Select select, SelectList list, Binder binder, Pipeline pipeline, Lowering lowering) {
+    Grouping(
+            Query.Select select,
+            SelectList list,
+            Binder binder,
+            Pipeline pipeline,
+            Lowering lowering,
+            boolean staysOpen) {
         this.binder = binder;
         this.pipeline = pipeline;
+        this.staysOpen = staysOpen;
         input = new Pipeline(pipeline.relation(List.of()));
         Query.GroupBy groupBy = select.groupBy();
         List<Expression> keys = groupBy == null ? List.of() : keys(groupBy, list);
@@ -180,8 +191,9 @@ final class Grouping {
     }
 
     private Tumbling tumbling(Query.Select select, List<Expression> keys) {
-        Tumbling window = pipeline.finite() ? Tumbling.WHOLE_INPUT : Trends.window(pipeline, keys);
-        if (pipeline.finite() || !window.equals(Tumbling.WHOLE_INPUT)) {
+        boolean whole = pipeline.finite() || staysOpen;
+        Tumbling window = whole ? Tumbling.WHOLE_INPUT : Trends.window(pipeline, keys);
+        if (whole || !window.equals(Tumbling.WHOLE_INPUT)) {
             return window;
         }
         String bin = "STEP(ROWTIME BY INTERVAL '1' MINUTE)";
@@ -190,7 +202,8 @@ final class Grouping {
                     ErrorCode.NOT_MONOTONIC,
                     select.groupBy().span(),
                     "GROUP BY on a stream needs a monotonic key, or no group would ever be complete",
-                    "Add one, such as " + bin + ". To go by a time in the data, make it the source's rowtime.");
+                    "Add one, such as " + bin
+                            + ". To go by a time in the data, make it the source's rowtime. For groups that stay open, use CREATE MATERIALIZED VIEW.");
         }
         if (select.having() != null) {
             throw new SqlException(
@@ -208,7 +221,7 @@ final class Grouping {
     /** A key that time alone decides is not looked up for each row. It is computed from the window's end. */
     private Expression addKey(Expression key) {
         Trend trend = pipeline.trend(key);
-        if (tumbling != null && tumbling.dataKeys().isEmpty() && trend.exact() && trend.time() != null) {
+        if (!staysOpen && tumbling != null && tumbling.dataKeys().isEmpty() && trend.exact() && trend.time() != null) {
             return Trends.during(tumbling, trend.time());
         }
         int column = pipeline.column(key);

@@ -45,11 +45,20 @@ final class JoinPlanner {
     JoinPlanner(QueryPlanner queries, From.Join join, Side left, Side right) {
         this.queries = queries;
         this.join = join;
-        swapped = left.rows().finite() && (!right.rows().finite() || join.keepsRight());
+        swapped = left.visibility().isTable()
+                || (left.rows().finite() && (!right.rows().finite() || join.keepsRight()));
         firstSide = swapped ? right : left;
         secondSide = swapped ? left : right;
         first = new Pipeline(firstSide.rows());
         second = new Pipeline(secondSide.rows());
+        if (secondSide.visibility().isTable()
+                && (first.finite() || firstSide.visibility().isTable())) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    join.span(),
+                    "A table or a view of the application can only be joined to a stream",
+                    "Start from a stream, or from CHANGES(table).");
+        }
     }
 
     /** {@code equalities} are conditions of the WHERE, which an inner join may take as keys as well. */
@@ -83,6 +92,9 @@ final class JoinPlanner {
                 .map(column -> column.withValue(
                         Columns.renumber(column.value(), index -> index < firstWidth ? index : index + keysAdded)))
                 .toList();
+        if (second.finite() || secondSide.visibility().isTable()) {
+            refuseKeepingTable();
+        }
         return second.finite() ? joinTable(split, joined) : joinStreams(split, joined);
     }
 
@@ -158,7 +170,7 @@ final class JoinPlanner {
         return Optional.empty();
     }
 
-    private Side joinTable(JoinCondition condition, List<QueryColumn> columns) {
+    private void refuseKeepingTable() {
         if (swapped ? join.keepsLeft() : join.keepsRight()) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED,
@@ -171,6 +183,9 @@ final class JoinPlanner {
                             : "A stream never ends, so no row of the table is ever known to be unmatched. Keep the"
                                     + " stream's rows: FROM stream LEFT JOIN table.");
         }
+    }
+
+    private Side joinTable(JoinCondition condition, List<QueryColumn> columns) {
         TableJoinKind kind = join.keepsLeft() || join.keepsRight() ? TableJoinKind.LEFT : TableJoinKind.INNER;
         Schema schema = Columns.append(first.schema(), second.schema().fields());
         first.extend(new PlanNode.TableJoin(first.node(), second.node(), kind, condition, schema));
@@ -178,14 +193,16 @@ final class JoinPlanner {
     }
 
     private Side joinStreams(JoinCondition condition, List<QueryColumn> columns) {
-        List<Trend> trends = new ArrayList<>(trends(firstSide, first, join.keepsRight()));
-        trends.addAll(trends(secondSide, second, join.keepsLeft()));
+        boolean keepsFirst = swapped ? join.keepsRight() : join.keepsLeft();
+        boolean keepsSecond = swapped ? join.keepsLeft() : join.keepsRight();
+        List<Trend> trends = new ArrayList<>(trends(firstSide, first, keepsSecond));
+        trends.addAll(trends(secondSide, second, keepsFirst));
         trends.add(Trend.NONE);
         Schema schema = Columns.append(
                 first.schema().concat(second.schema()), List.of(new Field("VISIBLE_UNTIL", SqlType.TIMESTAMP)));
         PlanNode node = new PlanNode.StreamJoin(
-                firstSide.visibility().side(first.node(), join.keepsLeft()),
-                secondSide.visibility().side(second.node(), join.keepsRight()),
+                firstSide.visibility().side(first.node(), keepsFirst),
+                secondSide.visibility().side(second.node(), keepsSecond),
                 condition,
                 schema);
         return new Side(new Relation(node, trends, false, columns), new Visibility(0, 0, -1, schema.size() - 1));

@@ -162,6 +162,19 @@ final class NodePruner implements PlanNode.Visitor<Pruned> {
     }
 
     @Override
+    public Pruned inTimeOrder(PlanNode.InTimeOrder node) {
+        Pruned input = passing(node, List.of());
+        return input.under(new PlanNode.InTimeOrder(input.node(), input.schema()));
+    }
+
+    @Override
+    public Pruned accumulate(PlanNode.Accumulate node) {
+        PlanNode input = pruner.prune(node.input());
+        return Pruned.whole(
+                new PlanNode.Accumulate(input, node.keys(), node.aggregates(), node.retention(), node.schema()));
+    }
+
+    @Override
     public Pruned over(Over node) {
         List<SlidingFunction> functions = from(wanted, node.input().schema().size()).stream()
                 .mapToObj(node.functions()::get)
@@ -239,7 +252,7 @@ final class NodePruner implements PlanNode.Visitor<Pruned> {
         Joined sides = join(
                 node,
                 node.condition(),
-                wanted.get(0, end),
+                plus(wanted.get(0, end), versionColumns(node)),
                 node.left().endColumn(),
                 node.right().endColumn());
         List<Integer> columns = list(plus(range(end, end + 1), sides.columns()));
@@ -247,6 +260,18 @@ final class NodePruner implements PlanNode.Visitor<Pruned> {
         JoinSide right = sides.right().side(node.right());
         return new Pruned(
                 new StreamJoin(left, right, sides.condition(), node.schema().select(columns)), columns);
+    }
+
+    /** The columns of a join's row that say which row of a table its right side is. */
+    private static List<Integer> versionColumns(StreamJoin node) {
+        JoinSide.Versions versions = node.right().versions();
+        int width = node.left().input().schema().size();
+        return versions == null
+                ? List.of()
+                : Stream.concat(versions.key().stream(), Stream.of(versions.present()))
+                        .filter(column -> column >= 0)
+                        .map(column -> width + column)
+                        .toList();
     }
 
     private Joined join(PlanNode node, JoinCondition old, BitSet passed, int leftEnd, int rightEnd) {

@@ -87,7 +87,12 @@ record Pruned(PlanNode node, List<Integer> columns) {
 
     /** The side of a join that reads this node. */
     JoinSide side(JoinSide old) {
-        return new JoinSide(node, old.preceding(), old.following(), old.rows(), at(old.endColumn()), old.outer());
+        JoinSide.Versions versions = old.versions();
+        JoinSide.Versions moved = versions == null
+                ? null
+                : new JoinSide.Versions(at(versions.key()), versions.replace(), at(versions.present()));
+        return new JoinSide(
+                node, old.preceding(), old.following(), old.rows(), at(old.endColumn()), old.outer(), moved);
     }
 
     List<SortKey> sortKeys(List<SortKey> old) {

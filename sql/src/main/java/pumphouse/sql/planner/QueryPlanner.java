@@ -1,5 +1,7 @@
 package pumphouse.sql.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -55,10 +57,34 @@ final class QueryPlanner {
     }
 
     /** The rows that a name in FROM stands for. */
-    Relation open(Name name) {
+    JoinPlanner.Side open(Name name) {
         return Names.match(name.value(), named.keySet())
-                .map(named::get)
-                .orElseGet(() -> enclosing == null ? compilation.catalog().open(name) : enclosing.open(name));
+                .map(found -> new JoinPlanner.Side(requireNonNull(named.get(found)), Visibility.INSTANT))
+                .orElseGet(() -> enclosing == null ? compilation.catalog().openForReading(name) : enclosing.open(name));
+    }
+
+    /** The query of a materialized view, whose outermost groups need no window. */
+    Relation materialized(Query query) {
+        if (query instanceof Query.With with) {
+            return within(with).materialized(with.query());
+        }
+        if (query instanceof Query.Ordered) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    query.span(),
+                    "The rows of a view have no order",
+                    "Put ORDER BY and LIMIT in the query that reads the view.");
+        }
+        return query instanceof Query.Select select ? new SelectPlanner(this, select, null).planView() : plan(query);
+    }
+
+    private QueryPlanner within(Query.With with) {
+        ColumnLists.checkDistinct(with.views().stream().map(Statement::name).toList());
+        QueryPlanner inner = new QueryPlanner(compilation, this);
+        for (Statement.CreateView view : with.views()) {
+            inner.named.put(view.name().value(), inner.view(view));
+        }
+        return inner;
     }
 
     private Relation build(Query query) {
@@ -71,12 +97,7 @@ final class QueryPlanner {
                     : sort(plan(ordered.query()), ordered);
         }
         if (query instanceof Query.With with) {
-            ColumnLists.checkDistinct(with.views().stream().map(Statement::name).toList());
-            QueryPlanner inner = new QueryPlanner(compilation, this);
-            for (Statement.CreateView view : with.views()) {
-                inner.named.put(view.name().value(), inner.view(view));
-            }
-            return inner.plan(with.query());
+            return within(with).plan(with.query());
         }
         return query instanceof Query.Values values
                 ? values(values)

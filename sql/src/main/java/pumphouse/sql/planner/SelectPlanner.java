@@ -3,6 +3,7 @@ package pumphouse.sql.planner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expressions;
@@ -20,6 +21,7 @@ final class SelectPlanner {
     private final Pipeline pipeline;
     private final Binder binder;
     private final Lowering lowering;
+    private boolean groupsStayOpen;
 
     /** {@code enclosing} is the IN or EXISTS that this is the query of, if any. */
     SelectPlanner(QueryPlanner queries, Query.Select select, @Nullable Subqueries enclosing) {
@@ -30,6 +32,20 @@ final class SelectPlanner {
         pipeline = new Pipeline(input);
         binder = Grouping.withWindowEdges(new Binder(queries, new Scope(input), windows), select.groupBy());
         lowering = new Lowering(pipeline, binder);
+    }
+
+    /** Plans the outermost SELECT of a materialized view, where GROUP BY makes groups that never close. */
+    Relation planView() {
+        Query.GroupBy groupBy = select.groupBy();
+        groupsStayOpen = !pipeline.finite() && (groupBy == null || groupBy.kind() == Query.GroupKind.TUMBLE);
+        if (select.distinct()) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    select.span(),
+                    "A view cannot be SELECT DISTINCT",
+                    "GROUP BY its columns instead.");
+        }
+        return plan(null);
     }
 
     Relation plan(Query.@Nullable Ordered ordered) {
@@ -49,7 +65,10 @@ final class SelectPlanner {
                 || !binder.deferrals().all(Deferred.Aggregation.class).isEmpty();
         checkCorrelation(grouped);
         if (grouped) {
-            Grouping grouping = new Grouping(select, list, binder, pipeline, lowering);
+            if (groupsStayOpen) {
+                checkKeepable(list, kept);
+            }
+            Grouping grouping = new Grouping(select, list, binder, pipeline, lowering, groupsStayOpen);
             if (sorting != null) {
                 sorting.follow(grouping);
             }
@@ -65,6 +84,26 @@ final class SelectPlanner {
             sorting.lower(pipeline, lowering);
         }
         return finish(list, items, sorting);
+    }
+
+    private void checkKeepable(SelectList list, Expression kept) {
+        for (Deferrals.Entry entry : binder.deferrals().all(Deferred.Aggregation.class)) {
+            ViewPlanner.checkMergeable(((Deferred.Aggregation) entry.part()).shape(), entry.span());
+        }
+        boolean looksUp = Stream.concat(list.items().stream().map(QueryColumn::value), Stream.of(kept))
+                .anyMatch(value -> value.contains(this::isLookUp));
+        if (list.timeItem() >= 0 || looksUp) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    select.span(),
+                    "The groups of a view can neither set ROWTIME nor be tested by a subquery",
+                    "Do that before grouping, in a subquery in FROM.");
+        }
+    }
+
+    private boolean isLookUp(Expression leaf) {
+        return Deferrals.isPlaceholder(leaf)
+                && binder.deferrals().entry((Expression.ColumnRef) leaf).part() instanceof Deferred.Existence;
     }
 
     private void where(Term where) {

@@ -30,8 +30,9 @@ final class StreamGraph {
     private final Map<String, Node> streams = new LinkedHashMap<>();
     private final Map<String, BitSet> columnsRead = new HashMap<>();
 
-    void declare(String stream, Schema schema) {
-        streams.putIfAbsent(stream, new Node(schema, new ArrayList<>()));
+    /** Returns whether the stream is new. */
+    boolean declare(String stream, Schema schema) {
+        return streams.putIfAbsent(stream, new Node(schema, new ArrayList<>())) == null;
     }
 
     /** Adds a writer of a declared stream. {@code reads} has the columns that it reads of each stream. */

@@ -14,6 +14,9 @@ public sealed interface From {
     /** A stream, table or view. */
     record Named(Name name) implements Input {}
 
+    /** {@code CHANGES(table)}. */
+    record ChangesOf(Name table) implements Input {}
+
     /** A query in brackets. */
     record Subquery(Query query) implements Input {}
 

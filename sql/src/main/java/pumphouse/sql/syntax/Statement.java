@@ -50,6 +50,19 @@ public sealed interface Statement {
     record CreateReference(Name name, boolean replaces, List<ColumnDefinition> columns, Options options)
             implements Statement {}
 
+    /** A stored table. {@code key} is empty where rows are only added. */
+    record CreateTable(Name name, boolean replaces, List<ColumnDefinition> columns, List<Name> key, Options options)
+            implements Statement {
+        /** The stream of the rows that pumps insert. */
+        public CreateStream asStream() {
+            return new CreateStream(name, replaces, columns);
+        }
+    }
+
+    /** A query whose result is stored. {@code columns} is empty where it lists none. */
+    record CreateMaterializedView(Name name, boolean replaces, List<Name> columns, Options options, Query query)
+            implements Statement {}
+
     /** A destination for a stream. */
     record CreateSink(Name name, boolean replaces, Name stream, Options options) implements Statement {}
 
