@@ -61,6 +61,7 @@ rows scope search second start stream sum system table time timestamp user value
             case CSV, TSV -> CsvSurvey.survey(input, format, options, findings);
             case XML -> XmlSurvey.survey(input, options, findings);
             case TEXT -> findings.line();
+            case BYTES -> throw Layouts.notOneBinaryColumn(given.owner());
         }
         List<RecordField> fields = findings.fields(options.kda() ? Discovery::kdaName : UnaryOperator.identity());
         return new Discovery(fields, findings.options());

@@ -19,6 +19,8 @@ import pumphouse.formats.json.JsonLayout;
 import pumphouse.formats.value.Conventions;
 import pumphouse.formats.xml.XmlReader;
 import pumphouse.sql.plan.RecordLayout;
+import pumphouse.sql.text.ErrorCode;
+import pumphouse.sql.text.SqlException;
 
 /**
  * Reads a file or a pipe of any size as runs of rows.
@@ -67,6 +69,12 @@ public final class InputReader implements Closeable {
             case CSV, TSV -> openTable(input, HeaderSearch.find(input, format, projection), projection, threads);
             case TEXT -> openTable(input, CsvTable.ofLines(projection.options()), projection, threads);
             case XML -> new XmlReader(input, projection);
+            case BYTES ->
+                throw new SqlException(
+                        ErrorCode.INVALID_OPTION,
+                        projection.layout().options().owner(),
+                        "The format bytes reads the records of a stream, not a file",
+                        "Deploy the application to a server, or read lines with format = 'text'.");
         };
         return new InputReader(input, source);
     }

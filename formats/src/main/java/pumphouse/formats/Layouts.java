@@ -8,10 +8,12 @@ import pumphouse.formats.input.Projection;
 import pumphouse.formats.json.JsonLayout;
 import pumphouse.formats.value.Coercion;
 import pumphouse.formats.xml.XmlPath;
+import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.plan.RecordLayout;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Located;
+import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
 
 /** Checks what a source or a reference table says about its records, before any is read. */
@@ -69,7 +71,24 @@ public final class Layouts {
                     layout.fields().get(1).spelling().span(),
                     "The format text gives one column, the whole line",
                     "Declare line VARCHAR, and compute other columns from it: name AS expression.");
+        } else if (format == Format.BYTES
+                && (layout.fields().size() != 1
+                        || !layout.fields().get(0).field().type().equals(SqlType.VARBINARY))) {
+            throw notOneBinaryColumn(layout.options().owner());
         }
+    }
+
+    /** Whether the layout takes each record as it is, with nothing unpacked or decoded. */
+    public static boolean isRaw(RecordLayout layout) {
+        return FormatOptions.of(layout.options()).format() == Format.BYTES;
+    }
+
+    static SqlException notOneBinaryColumn(Span source) {
+        return new SqlException(
+                ErrorCode.INVALID_OPTION,
+                source,
+                "The format bytes gives one column, the whole record",
+                "Declare data VARBINARY, with no length, and compute other columns from it: name AS expression.");
     }
 
     private static void checkTypes(RecordLayout layout) {

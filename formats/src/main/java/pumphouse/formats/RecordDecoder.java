@@ -35,7 +35,8 @@ public final class RecordDecoder {
 
     private final Projection projection;
     private final RowCollector rows;
-    private final Consumer<Block> decoder;
+    private final Consumer<byte[]> decoder;
+    private byte[] padded = {};
 
     /** What some records gave, and for each of them how many rows and bad records in all. */
     public record Result(Decoded records, int[] entries) {}
@@ -46,13 +47,15 @@ public final class RecordDecoder {
         Format format = Objects.requireNonNullElse(projection.options().format(), Format.JSON);
         Layouts.check(projection.layout(), format);
         this.decoder = switch (format) {
-            case JSON -> new JsonDecoder(JsonLayout.of(projection), rows)::decodeWhole;
+            case JSON -> ofText(new JsonDecoder(JsonLayout.of(projection), rows)::decodeWhole);
             case CSV, TSV ->
-                Boolean.TRUE.equals(projection.options().header())
-                        ? block -> decodeWithHeader(block, format)
-                        : new CsvDecoder(CsvTable.byPosition(format, projection), rows)::decodeWhole;
-            case TEXT -> new CsvDecoder(CsvTable.ofLines(projection.options()), rows)::decodeWhole;
-            case XML -> new XmlDecoder(projection, rows)::decodeWhole;
+                ofText(
+                        Boolean.TRUE.equals(projection.options().header())
+                                ? block -> decodeWithHeader(block, format)
+                                : new CsvDecoder(CsvTable.byPosition(format, projection), rows)::decodeWhole);
+            case TEXT -> ofText(new CsvDecoder(CsvTable.ofLines(projection.options()), rows)::decodeWhole);
+            case XML -> ofText(new XmlDecoder(projection, rows)::decodeWhole);
+            case BYTES -> this::keep;
         };
     }
 
@@ -70,18 +73,11 @@ public final class RecordDecoder {
     public Result decode(List<byte[]> records, IntFunction<String> places) {
         List<byte[]> held = List.copyOf(records);
         rows.startRecords(held);
-        byte[] padded = {};
+        padded = new byte[0];
         for (int index = 0; index < held.size(); index++) {
             rows.startRecord(index);
             try {
-                byte[] record = unpacked(held.get(index));
-                if (padded.length < record.length + Words.PADDING) {
-                    padded = new byte[2 * record.length + Words.PADDING];
-                }
-                System.arraycopy(record, 0, padded, 0, record.length);
-                padded[record.length] = 0;
-                int start = Utf8.skipByteOrderMark(padded, 0, record.length);
-                decoder.accept(new Block(padded, start, record.length, true));
+                decoder.accept(held.get(index));
             } catch (InputException e) {
                 rows.reject(new RowException(RowException.Kind.PARSE, e.problem()), 0, 0, 0);
             } catch (RowException e) {
@@ -90,6 +86,24 @@ public final class RecordDecoder {
         }
         Run run = rows.finishRecords();
         return new Result(run.placed(places), run.countByLine(held.size()));
+    }
+
+    private void keep(byte[] record) {
+        Objects.requireNonNull(rows.field(0)).setBytes(rows.row(), record);
+        rows.accept(0, record.length, 0);
+    }
+
+    private Consumer<byte[]> ofText(Consumer<Block> blocks) {
+        return packed -> {
+            byte[] record = unpacked(packed);
+            if (padded.length < record.length + Words.PADDING) {
+                padded = new byte[2 * record.length + Words.PADDING];
+            }
+            System.arraycopy(record, 0, padded, 0, record.length);
+            padded[record.length] = 0;
+            int start = Utf8.skipByteOrderMark(padded, 0, record.length);
+            blocks.accept(new Block(padded, start, record.length, true));
+        };
     }
 
     private byte[] unpacked(byte[] record) {

@@ -15,7 +15,9 @@ public enum Format {
     CSV,
     TSV,
     XML,
-    TEXT;
+    TEXT,
+    /** Each record, untouched, is one value. A file has no such records. */
+    BYTES;
 
     private static final Pattern JSON_START = Pattern.compile("\\s*+(?:\\{|\\[\\s*+[\\[\\]{\"])");
     private static final int LONGEST_START = 1024;

@@ -44,7 +44,7 @@ public record FormatOptions(
                         .orElse(null),
                 null);
         return new FormatOptions(
-                options.choice("format", "json", "csv", "tsv", "xml", "text")
+                options.choice("format", "json", "csv", "tsv", "xml", "text", "bytes")
                         .map(format -> Format.valueOf(format.toUpperCase(Locale.ROOT)))
                         .orElse(null),
                 options.find("row_path").orElse(null),

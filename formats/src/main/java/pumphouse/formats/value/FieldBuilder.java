@@ -138,6 +138,11 @@ public final class FieldBuilder {
         return value <= greatest && setWord(row, value) ? from + count : NOT_NATURAL;
     }
 
+    /** Sets a VARBINARY that has no length. The array is kept. */
+    public void setBytes(int row, byte[] value) {
+        objects[row] = value;
+    }
+
     public void setBoolean(int row, boolean value) {
         if (kind == TypeKind.BOOLEAN) {
             setWord(row, value ? 1 : 0);

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
+import pumphouse.formats.Layouts;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
@@ -69,19 +70,32 @@ public final class Applications implements Closeable {
         return replace(deployment, null);
     }
 
+    /** As {@link #deploy}, but the application takes no record until it is started. */
+    public synchronized void deployStopped(Deployment deployment) {
+        resolveDoubts();
+        record(deployment.name(), () -> {
+            Deployed application = deployer.deploy(deployment, deployed.get(deployment.name()), null)
+                    .deployed();
+            registry.save(application.stored().withRunning(false));
+            application.stop();
+            install(application);
+        });
+    }
+
     /** Whether this very SQL, with these very tables, is deployed already. */
     public boolean isInForce(Deployment deployment) {
         Deployed current = deployed.get(deployment.name());
         return current != null && deployer.isSame(deployment, current);
     }
 
-    /** How the first source that reads {@code stream} decodes its records. */
+    /** How the first source that decodes the records of {@code stream} does so. */
     public Optional<RecordLayout> layoutOf(String stream) {
         return deployed.values().stream()
                 .flatMap(application -> application.program().stream())
                 .flatMap(program -> program.intakes().stream())
                 .filter(intake -> intake.stream().equals(stream))
                 .map(intake -> intake.source().layout())
+                .filter(layout -> !Layouts.isRaw(layout))
                 .findFirst();
     }
 

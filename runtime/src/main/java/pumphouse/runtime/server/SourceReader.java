@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import pumphouse.engine.Step;
 import pumphouse.formats.Decoded;
+import pumphouse.formats.Layouts;
 import pumphouse.formats.RecordDecoder;
 import pumphouse.log.LogRecord;
 import pumphouse.log.SequenceNumbers;
@@ -26,6 +27,7 @@ final class SourceReader {
     private final StreamInfo stream;
     private final long startAfter;
     private final RecordDecoder decoder;
+    private final boolean unpacks;
 
     /**
      * What the source makes of a run. An <em>entry</em> is a row or a bad record, and takes one position in the step.
@@ -46,6 +48,7 @@ final class SourceReader {
         this.stream = stream;
         this.startAfter = startAfter;
         decoder = RecordDecoder.of(intake.source().layout(), intake.wantedFields());
+        unpacks = !Layouts.isRaw(intake.source().layout());
     }
 
     Intake intake() {
@@ -64,7 +67,7 @@ final class SourceReader {
             if (record.stream() == stream.id()
                     && record.position() > startAfter
                     && record.shard() % intake.shares() == intake.share()) {
-                if (KplAggregates.mayBeAggregate(record.data())) {
+                if (unpacks && KplAggregates.mayBeAggregate(record.data())) {
                     records.addAll(KplAggregates.unpack(record));
                 } else {
                     records.add(record);

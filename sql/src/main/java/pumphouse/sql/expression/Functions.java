@@ -56,6 +56,23 @@ public final class Functions {
         define("TSDIFF", 2, 2, a -> Expressions.arithmetic(Operation.SUBTRACT, millis(a.get(0)), millis(a.get(1))));
         define("DATE_TRUNC", 2, 2, a -> TimeExpressions.truncate(constantText("DATE_TRUNC", a.get(0)), a.get(1)));
         define("JSON_EXTRACT_PATH_TEXT", 2, ANY_NUMBER, Functions::jsonExtractPathText);
+        define("JSON_PARSE", 1, 1, a -> RedshiftExpressions.parsing(Operation.JSON_PARSE, SqlType.VARCHAR, a.get(0)));
+        define(
+                "CAN_JSON_PARSE",
+                1,
+                1,
+                a -> RedshiftExpressions.parsing(Operation.CAN_JSON_PARSE, SqlType.BOOLEAN, a.get(0)));
+        define("SUPER_MEMBER", 2, 2, a -> RedshiftExpressions.member(a.get(0), a.get(1)));
+        define(
+                "SUPER_CAST",
+                2,
+                2,
+                a -> RedshiftExpressions.castSuper(a.get(0), a.get(1).type()));
+        define(
+                "REDSHIFT_CAST",
+                2,
+                2,
+                a -> RedshiftExpressions.cast(a.get(0), a.get(1).type()));
         define(
                 "TIMESTAMP_TO_CHAR",
                 2,

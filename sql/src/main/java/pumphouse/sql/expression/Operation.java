@@ -103,6 +103,15 @@ public enum Operation {
     OCTET_LENGTH,
     /** JSON, one key, whether invalid JSON gives NULL, and whether a string loses its quotes. */
     JSON_EXTRACT_PATH_TEXT,
+    /** Of text or binary. So is {@link #CAN_JSON_PARSE}. */
+    JSON_PARSE,
+    CAN_JSON_PARSE,
+    /** JSON, and the key of an object or the index of an array. */
+    SUPER_MEMBER,
+    /** Text, and a literal number or datetime: the text if it can be cast to the literal's type, and otherwise NULL. */
+    IF_CASTABLE,
+    /** A date or a time stamp in ISO 8601, as a TIMESTAMP literal writes it. Other text stays as it is. */
+    PLAIN_TIMESTAMP,
 
     /** The first four split a line, and are NULL if it does not parse. Only {@link #LOG_FIELD} can read their value. */
     MATCH_REGEX,
@@ -143,6 +152,8 @@ public enum Operation {
     RPAD(VARCHAR, 2, TEXT, WHOLE, TEXT),
     LEFT(VARCHAR, TEXT, WHOLE),
     RIGHT(VARCHAR, TEXT, WHOLE),
+    LEFT_BYTES(VARCHAR, TEXT, WHOLE),
+    LIMIT_BYTES(VARCHAR, TEXT, WHOLE),
     REPEAT(VARCHAR, TEXT, WHOLE),
     REPLACE(VARCHAR, TEXT, TEXT, TEXT),
     SPLIT_PART(VARCHAR, TEXT, TEXT, WHOLE),
@@ -167,7 +178,7 @@ public enum Operation {
     DATE_TO_CHAR(VARCHAR, DATE_PATTERN, DATE),
     TIME_TO_CHAR(VARCHAR, DATE_PATTERN, TIME),
 
-    CAN_JSON_PARSE(BOOLEAN, TEXT),
+    JSON_TYPEOF(VARCHAR, TEXT),
     IS_VALID_JSON(BOOLEAN, TEXT),
     IS_VALID_JSON_ARRAY(BOOLEAN, TEXT),
     JSON_VALUE(VARCHAR, TEXT, JSON_PATH),

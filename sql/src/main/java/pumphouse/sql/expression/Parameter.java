@@ -23,7 +23,7 @@ enum Parameter {
     REGEX("a Java regular expression, such as '(\\w+)=(\\d+)'"),
     DATE_PATTERN("a pattern, such as 'yyyy-MM-dd HH:mm:ss'"),
     ZONE("a time zone, such as 'Europe/Brussels' or '+05:30'"),
-    ENCODING("'utf-8', 'hex' or 'base64'"),
+    ENCODING("'utf-8', 'hex', 'base64' or 'binary'"),
     JSON_PATH("a path, such as '$.items[0].name'"),
     GEOJSON("GeoJSON text that holds polygons");
 

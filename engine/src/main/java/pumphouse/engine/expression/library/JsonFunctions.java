@@ -40,10 +40,6 @@ public final class JsonFunctions {
         return array(json).size();
     }
 
-    public static boolean canJsonParse(String json) {
-        return JsonValue.find(json, List.of(), true) != null;
-    }
-
     public static boolean isValidJson(String json) {
         JsonValue value = JsonValue.find(json, List.of(), true);
         return value != null && value.isObject();

@@ -5,8 +5,10 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pumphouse.sql.expression.notation.WordText;
@@ -20,10 +22,23 @@ import pumphouse.sql.expression.notation.WordText;
  */
 record JsonValue(String json, @Nullable String text, int size) {
     private static final JsonFactory FACTORY = new JsonFactory();
+    private static final JsonFactory WITH_UNIQUE_KEYS = JsonFactory.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
 
     /** The value at the end of {@code steps}, or null if there is none. The whole document must be valid. */
     static @Nullable JsonValue find(String document, List<String> steps, boolean nullIfInvalid) {
-        try (JsonParser parser = FACTORY.createParser(document)) {
+        return find(FACTORY, document, steps, nullIfInvalid);
+    }
+
+    /** The whole document, or null if it is invalid or one of its objects repeats a key. */
+    static @Nullable JsonValue withUniqueKeys(String document) {
+        return find(WITH_UNIQUE_KEYS, document, List.of(), true);
+    }
+
+    private static @Nullable JsonValue find(
+            JsonFactory factory, String document, List<String> steps, boolean nullIfInvalid) {
+        try (JsonParser parser = factory.createParser(document)) {
             if (parser.nextToken() == null) {
                 throw new JsonParseException("no value");
             }
@@ -37,6 +52,23 @@ record JsonValue(String json, @Nullable String text, int size) {
                 return null;
             }
             throw WordText.unreadable(document, "JSON");
+        }
+    }
+
+    /** Whether some key or string in it is longer than {@code bytes} in UTF-8. */
+    boolean hasStringOver(int bytes) {
+        if (RedshiftFunctions.fits(json, bytes)) {
+            return false;
+        }
+        try (JsonParser parser = FACTORY.createParser(json)) {
+            while (parser.nextToken() != null) {
+                if (!RedshiftFunctions.fits(parser.getText(), bytes)) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
         }
     }
 

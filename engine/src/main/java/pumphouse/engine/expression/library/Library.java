@@ -35,6 +35,7 @@ public final class Library {
             JsonFunctions.class,
             MathFunctions.class,
             PatternFunctions.class,
+            RedshiftFunctions.class,
             Rounding.class,
             TextFunctions.class,
             TextSlices.class,

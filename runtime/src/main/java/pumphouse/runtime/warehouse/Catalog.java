@@ -1,0 +1,96 @@
+package pumphouse.runtime.warehouse;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import pumphouse.log.Log;
+import pumphouse.log.LogException;
+import pumphouse.log.Transaction;
+import pumphouse.sql.text.Located;
+
+/** The external schemas and the views, as values in the log. Each change is durable when it returns. */
+record Catalog(Log log) {
+    static final int FORMAT_VERSION = 1;
+
+    private static final String SCHEMAS = "warehouse/schema/";
+    private static final String VIEWS = "warehouse/view/";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private record StoredSchema(int version, String name) {}
+
+    List<String> schemas() {
+        return all(SCHEMAS, StoredSchema.class).map(StoredSchema::name).toList();
+    }
+
+    /** Throws if there is none. */
+    void requireSchema(Located name) {
+        if (!schemas().contains(name.value())) {
+            throw new WarehouseException(
+                    Condition.INVALID_SCHEMA_NAME,
+                    "There is no external schema " + name.value(),
+                    "CREATE EXTERNAL SCHEMA makes one.",
+                    name.span());
+        }
+    }
+
+    void addSchema(String name) {
+        put(SCHEMAS + name, new StoredSchema(FORMAT_VERSION, name));
+    }
+
+    void removeSchema(String name) {
+        log.commit(new Transaction().delete(SCHEMAS + name)).join();
+    }
+
+    List<StoredView> views() {
+        return all(VIEWS, StoredView.class).toList();
+    }
+
+    Optional<StoredView> find(String name) {
+        return log.value(VIEWS + name).map(stored -> decode(stored, StoredView.class));
+    }
+
+    /** Throws if there is none. */
+    StoredView view(Located name) {
+        return find(name.value())
+                .orElseThrow(() -> new WarehouseException(
+                        Condition.UNDEFINED_TABLE,
+                        "There is no materialized view %s over an external schema".formatted(name.value()),
+                        "A stream is written schema.\"stream\". A view that was deployed in an application changes with that application.",
+                        name.span()));
+    }
+
+    void save(StoredView view) {
+        put(VIEWS + view.name(), view);
+    }
+
+    void remove(StoredView view) {
+        log.commit(new Transaction().delete(VIEWS + view.name())).join();
+    }
+
+    private <T> Stream<T> all(String prefix, Class<T> type) {
+        return log.values(prefix).values().stream().map(stored -> decode(stored, type));
+    }
+
+    private void put(String key, Object value) {
+        log.commit(new Transaction().put(key, JSON.valueToTree(value).toString().getBytes(StandardCharsets.UTF_8)))
+                .join();
+    }
+
+    private static <T> T decode(byte[] stored, Class<T> type) {
+        try {
+            int version = JSON.readTree(stored).path("version").asInt();
+            if (version != FORMAT_VERSION) {
+                throw new LogException(
+                        LogException.Reason.UNUSABLE_FOLDER,
+                        "A schema or a view is stored in format " + version + ", which this program cannot read");
+            }
+            return JSON.readValue(stored, type);
+        } catch (IOException damaged) {
+            throw new UncheckedIOException(damaged);
+        }
+    }
+}
