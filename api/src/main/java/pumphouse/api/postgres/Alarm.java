@@ -1,0 +1,35 @@
+package pumphouse.api.postgres;
+
+import java.time.Duration;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+import java.util.concurrent.Future;
+
+/** Does something after a while, unless it is cleared first. One thread sets and clears it. */
+final class Alarm {
+    private final ScheduledExecutorService timer;
+    private final Runnable action;
+    private @Nullable Future<?> pending;
+
+    Alarm(ScheduledExecutorService timer, Runnable action) {
+        this.timer = timer;
+        this.action = action;
+    }
+
+    /** A delay of zero is never over. */
+    void set(Duration delay) {
+        clear();
+        if (!delay.isZero()) {
+            pending = timer.schedule(action, delay.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    void clear() {
+        if (pending != null) {
+            pending.cancel(false);
+            pending = null;
+        }
+    }
+}
