@@ -7,8 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.concurrent.Future;
 
-/** Does something after a while, unless it is cleared first. One thread sets and clears it. */
+/** Does something after a while, and then again and again, until it is cleared. One thread sets and clears it. */
 final class Alarm {
+    private static final long REPEAT_MILLIS = 100;
+
     private final ScheduledExecutorService timer;
     private final Runnable action;
     private @Nullable Future<?> pending;
@@ -22,7 +24,7 @@ final class Alarm {
     void set(Duration delay) {
         clear();
         if (!delay.isZero()) {
-            pending = timer.schedule(action, delay.toMillis(), TimeUnit.MILLISECONDS);
+            pending = timer.scheduleWithFixedDelay(action, delay.toMillis(), REPEAT_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
 

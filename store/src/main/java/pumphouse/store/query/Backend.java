@@ -1,5 +1,7 @@
 package pumphouse.store.query;
 
+import java.util.Arrays;
+import java.util.Locale;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -40,6 +42,26 @@ interface Backend {
     void interrupt(Connection connection) throws SQLException;
 
     QueryException explain(SQLException failure);
+
+    /** Either driver takes a parameter as it is, but a list only as an array of its own. */
+    static @Nullable Object parameter(Connection connection, @Nullable Object value) throws SQLException {
+        if (!(value instanceof List<?> items)) {
+            return value;
+        }
+        ResultType type = Arrays.stream(ResultType.values())
+                .filter(candidate -> items.stream().anyMatch(candidate.valueClass()::isInstance))
+                .findFirst()
+                .orElse(ResultType.TEXT);
+        String name = switch (type) {
+            case REAL -> "float4";
+            case DOUBLE -> "float8";
+            case DECIMAL -> "numeric";
+            case BINARY -> "bytea";
+            case TIMESTAMP_TZ -> "timestamptz";
+            default -> type.name().toLowerCase(Locale.ROOT);
+        };
+        return connection.createArrayOf(name, items.toArray());
+    }
 
     static void run(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {

@@ -145,7 +145,7 @@ final class DuckDbBackend implements Backend {
     private static PreparedStatement bind(PreparedStatement statement, List<? extends @Nullable Object> parameters)
             throws SQLException {
         for (int index = 0; index < parameters.size(); index++) {
-            statement.setObject(index + 1, parameters.get(index));
+            statement.setObject(index + 1, Backend.parameter(statement.getConnection(), parameters.get(index)));
         }
         return statement;
     }

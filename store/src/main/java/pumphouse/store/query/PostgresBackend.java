@@ -78,7 +78,7 @@ final class PostgresBackend implements Backend {
             if (value instanceof String) {
                 statement.setObject(slot + 1, value, Types.OTHER);
             } else {
-                statement.setObject(slot + 1, value);
+                statement.setObject(slot + 1, Backend.parameter(execution.connection(), value));
             }
         }
         return statement.executeQuery();

@@ -1,5 +1,6 @@
 package pumphouse.store.query;
 
+import java.util.function.Supplier;
 import java.io.Closeable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,6 +21,7 @@ public final class Queries implements Closeable {
     private static final Duration WATCH_PERIOD = Duration.ofMillis(50);
 
     private final Store store;
+    private final Supplier<Connection> connector;
     private final QueryLimits limits;
     private final Backend backend;
     private final Semaphore turns;
@@ -38,9 +40,14 @@ public final class Queries implements Closeable {
 
     /** It does not open the store: the first statement does. */
     public Queries(Store store, QueryLimits limits) {
+        this(store, limits, store.dialect(), store::connect);
+    }
+
+    private Queries(Store store, QueryLimits limits, Dialect dialect, Supplier<Connection> connector) {
         this.store = store;
+        this.connector = connector;
         this.limits = limits;
-        backend = store.dialect() == Dialect.DUCKDB ? new DuckDbBackend() : new PostgresBackend();
+        backend = dialect == Dialect.DUCKDB ? new DuckDbBackend() : new PostgresBackend();
         turns = new Semaphore(limits.concurrency(), true);
         long period = WATCH_PERIOD.toMillis();
         var unused = watchdog.scheduleAtFixedRate(
@@ -52,6 +59,11 @@ public final class Queries implements Closeable {
 
     public Store store() {
         return store;
+    }
+
+    /** Queries of another DuckDB database, guarded and limited like these, with turns of their own. */
+    public Queries alongside(Supplier<Connection> duckDb) {
+        return new Queries(store, limits, Dialect.DUCKDB, duckDb);
     }
 
     /** Never blocks. */
@@ -121,7 +133,7 @@ public final class Queries implements Closeable {
             Connection used = idle.poll();
             Connection connection;
             try {
-                connection = used != null ? used : store.connect();
+                connection = used != null ? used : connector.get();
             } catch (StoreException failure) {
                 throw new QueryException(QueryException.UNREACHABLE, String.valueOf(failure.getMessage()));
             }

@@ -40,7 +40,7 @@ public final class QuerySession implements AutoCloseable {
     /**
      * Runs one statement that only reads.
      *
-     * @param parameters for {@code $1} and on: null, or of a class that {@link ResultType} names. A string is converted to
+     * @param parameters for {@code $1} and on: null, of a class that {@link ResultType} names, or a list of such. A string is converted to
      *     the type that its place calls for
      */
     public QueryResult run(String sql, List<? extends @Nullable Object> parameters) {

@@ -1,5 +1,8 @@
 package pumphouse.store.query;
 
+import pumphouse.rows.Field;
+import pumphouse.rows.SqlType;
+import pumphouse.store.Dialect;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -14,6 +17,15 @@ import java.util.List;
 public record ResultColumn(String name, ResultType type, boolean isArray, int precision, int scale) {
     public static ResultColumn of(String name, ResultType type) {
         return new ResultColumn(name, type, false, 0, 0);
+    }
+
+    /** As a query gives this column of a table or a view, from either store. */
+    public static ResultColumn stored(Field field) {
+        SqlType type = field.type();
+        ResultType stored = ResultType.named(Dialect.DUCKDB.typeOf(type));
+        return stored == ResultType.DECIMAL
+                ? new ResultColumn(field.name(), stored, false, type.precision(), type.scale())
+                : of(field.name(), stored);
     }
 
     static List<ResultColumn> allOf(ResultSetMetaData description) throws SQLException {

@@ -15,7 +15,7 @@ public enum ResultType {
     SMALLINT(Short.class, "SMALLINT", "INT2", "TINYINT", "UTINYINT", "SMALLSERIAL"),
     INTEGER(Integer.class, "INTEGER", "INT4", "USMALLINT", "SERIAL"),
     BIGINT(Long.class, "BIGINT", "INT8", "UINTEGER", "OID", "BIGSERIAL"),
-    REAL(Float.class, "FLOAT", "FLOAT4"),
+    REAL(Float.class, "REAL", "FLOAT", "FLOAT4"),
     DOUBLE(Double.class, "DOUBLE", "FLOAT8"),
     DECIMAL(BigDecimal.class, "DECIMAL", "NUMERIC", "HUGEINT", "UHUGEINT", "UBIGINT"),
     /** Also any type that is not listed here, as the store prints it. */
