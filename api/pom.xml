@@ -9,13 +9,25 @@
   </parent>
 
   <artifactId>pumphouse-api</artifactId>
-  <description>The server's wire protocols: Kinesis, Firehose, Analytics and REST</description>
+  <description>The server's wire protocols: Kinesis, Firehose, Analytics, REST and PostgreSQL</description>
 
   <dependencies>
     <dependency>
       <groupId>pumphouse</groupId>
       <artifactId>pumphouse-runtime</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>pumphouse</groupId>
+      <artifactId>pumphouse-store</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>pumphouse</groupId>
+      <artifactId>pumphouse-store</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

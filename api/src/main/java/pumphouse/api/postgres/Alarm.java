@@ -1,11 +1,10 @@
 package pumphouse.api.postgres;
 
 import java.time.Duration;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-
-import java.util.concurrent.Future;
 
 /** Does something after a while, and then again and again, until it is cleared. One thread sets and clears it. */
 final class Alarm {

@@ -4,21 +4,20 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.math.BigDecimal;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
-import java.nio.BufferUnderflowException;
-import java.time.DateTimeException;
-import java.time.OffsetDateTime;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ByteConverter;
 
 /** Values in PostgreSQL's binary format. */
@@ -33,29 +32,28 @@ final class BinaryValues {
             return array(element, (List<?>) value);
         }
         ByteBuffer fixed = ByteBuffer.allocate(Math.max(0, type.length()));
-        ByteBuffer bytes =
-                switch (type.values()) {
-                    case BOOLEAN -> fixed.put((byte) ((Boolean) value ? 1 : 0));
-                    case SMALLINT -> fixed.putShort((short) value);
-                    case INTEGER -> fixed.putInt((int) value);
-                    case BIGINT -> fixed.putLong((long) value);
-                    case REAL -> fixed.putFloat((float) value);
-                    case DOUBLE -> fixed.putDouble((double) value);
-                    case DECIMAL -> ByteBuffer.wrap(ByteConverter.numeric((BigDecimal) value));
-                    case TEXT, JSON -> ByteBuffer.wrap(((String) value).getBytes(StandardCharsets.UTF_8));
-                    case BINARY -> ByteBuffer.wrap((byte[]) value);
-                    case DATE -> fixed.putInt(Times.days((LocalDate) value));
-                    case TIME -> fixed.putLong(Times.micros((LocalTime) value));
-                    case TIMESTAMP -> fixed.putLong(Times.micros((LocalDateTime) value));
-                    case TIMESTAMP_TZ -> fixed.putLong(Times.micros(((OffsetDateTime) value).toLocalDateTime()));
-                    case INTERVAL -> {
-                        Interval interval = Interval.parse((String) value);
-                        yield fixed.putLong(interval.micros()).putInt(interval.days()).putInt(interval.months());
-                    }
-                    case UUID ->
-                        fixed.putLong(((UUID) value).getMostSignificantBits())
-                                .putLong(((UUID) value).getLeastSignificantBits());
-                };
+        ByteBuffer bytes = switch (type.values()) {
+            case BOOLEAN -> fixed.put((byte) ((Boolean) value ? 1 : 0));
+            case SMALLINT -> fixed.putShort((short) value);
+            case INTEGER -> fixed.putInt((int) value);
+            case BIGINT -> fixed.putLong((long) value);
+            case REAL -> fixed.putFloat((float) value);
+            case DOUBLE -> fixed.putDouble((double) value);
+            case DECIMAL -> ByteBuffer.wrap(ByteConverter.numeric((BigDecimal) value));
+            case TEXT, JSON -> ByteBuffer.wrap(((String) value).getBytes(StandardCharsets.UTF_8));
+            case BINARY -> ByteBuffer.wrap((byte[]) value);
+            case DATE -> fixed.putInt(Times.days((LocalDate) value));
+            case TIME -> fixed.putLong(Times.micros((LocalTime) value));
+            case TIMESTAMP -> fixed.putLong(Times.micros((LocalDateTime) value));
+            case TIMESTAMP_TZ -> fixed.putLong(Times.micros(((OffsetDateTime) value).toLocalDateTime()));
+            case INTERVAL -> {
+                Interval interval = Interval.parse((String) value);
+                yield fixed.putLong(interval.micros()).putInt(interval.days()).putInt(interval.months());
+            }
+            case UUID ->
+                fixed.putLong(((UUID) value).getMostSignificantBits())
+                        .putLong(((UUID) value).getLeastSignificantBits());
+        };
         return bytes.array();
     }
 
@@ -124,7 +122,8 @@ final class BinaryValues {
             for (Object item : items) {
                 if (!(item instanceof List<?> list) || list.size() != size) {
                     throw new PgException(
-                            PgException.NOT_SUPPORTED, "Nested lists of unequal lengths cannot be sent. Cast them to text");
+                            PgException.NOT_SUPPORTED,
+                            "Nested lists of unequal lengths cannot be sent. Cast them to text");
                 }
                 inner.addAll(list);
             }
@@ -170,6 +169,7 @@ final class BinaryValues {
     }
 
     private static PgException malformed(PgType type) {
-        return new PgException(PgException.BAD_BINARY, "The bytes of a parameter are not a value of type " + type.sqlName());
+        return new PgException(
+                PgException.BAD_BINARY, "The bytes of a parameter are not a value of type " + type.sqlName());
     }
 }

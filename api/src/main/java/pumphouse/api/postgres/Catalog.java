@@ -6,22 +6,21 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import pumphouse.rows.Field;
-
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+import pumphouse.rows.Field;
 import pumphouse.store.StoredTable;
 import pumphouse.store.query.Queries;
 import pumphouse.store.query.QuerySession;
@@ -163,7 +162,8 @@ final class Catalog implements AutoCloseable {
     private void add(Connection connection, StoredTable table) throws SQLException {
         run(connection, "INSERT INTO known_relations VALUES (?, ?, ?)", oidOf(table), table.name(), table.isView());
         boolean hasKey = !table.isView()
-                || table.key().stream().noneMatch(index -> table.schema().field(index).nullable());
+                || table.key().stream()
+                        .noneMatch(index -> table.schema().field(index).nullable());
         for (int index = 0; index < table.schema().size(); index++) {
             Field field = table.schema().field(index);
             Attribute column = Attribute.of(field.name(), ResultColumn.stored(field));
@@ -204,7 +204,11 @@ final class Catalog implements AutoCloseable {
     }
 
     private static Set<String> namesIn(String pattern) {
-        return Pattern.compile(pattern).matcher(SCRIPT).results().map(match -> match.group(1)).collect(Collectors.toSet());
+        return Pattern.compile(pattern)
+                .matcher(SCRIPT)
+                .results()
+                .map(match -> match.group(1))
+                .collect(Collectors.toSet());
     }
 
     private static IllegalStateException broken(SQLException failure) {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-
 import pumphouse.api.postgres.Token.Kind;
 import pumphouse.store.Dialect;
 
@@ -14,7 +13,8 @@ import pumphouse.store.Dialect;
 final class CatalogDialect {
     private static final int MOST_TOKENS = 20_000;
     private static final Set<String> ALIAS_TYPES = Set.of("regclass", "regtype", "regnamespace", "regproc");
-    private static final Set<String> USERS_OF_SETTINGS = Set.of("pg_settings", "current_setting", "version", "pg_backend_pid");
+    private static final Set<String> USERS_OF_SETTINGS =
+            Set.of("pg_settings", "current_setting", "version", "pg_backend_pid");
 
     private final Statement statement;
     private final List<String> output = new ArrayList<>();
@@ -47,7 +47,8 @@ final class CatalogDialect {
             Token token = statement.at(index++);
             String schema = token.isName() && statement.at(index).is(".") ? token.text() : "";
             if (schema.equals("pg_catalog")
-                    || (schema.equals("information_schema") && statement.at(index + 2).is("("))) {
+                    || (schema.equals("information_schema")
+                            && statement.at(index + 2).is("("))) {
                 index++;
             } else {
                 tokens.add(schema.equals("information_schema") ? new Token(Kind.WORD, "information") : token);
@@ -105,7 +106,8 @@ final class CatalogDialect {
             String piece = output.get(start);
             String before = output.get(start - 1);
             depth += piece.equals(")") ? 1 : piece.endsWith("(") ? -1 : 0;
-            boolean isCall = piece.equals("(") && before.matches("(?!(select|where|and|or|not|when|then|else|on)$)\\w+");
+            boolean isCall =
+                    piece.equals("(") && before.matches("(?!(select|where|and|or|not|when|then|else|on)$)\\w+");
             if (depth == 0 && !isCall && !piece.matches("\\.|::") && !before.matches("\\.|::")) {
                 return start;
             }

@@ -22,7 +22,8 @@ record Formats(List<Boolean> codes) {
     void checkFits(int valueCount) {
         if (codes.size() > 1 && codes.size() != valueCount) {
             throw new PgException(
-                    PgException.PROTOCOL_VIOLATION, "There are " + codes.size() + " formats for " + valueCount + " values");
+                    PgException.PROTOCOL_VIOLATION,
+                    "There are " + codes.size() + " formats for " + valueCount + " values");
         }
     }
 

@@ -6,10 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.LongConsumer;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import pumphouse.api.aws.Role;
 
 /** Opens a connection: encryption, the start-up message, and the password. A refusal is a {@link PgException}. */
@@ -85,8 +84,9 @@ final class Handshake {
 
     /** Tells a newer client to go on with 3.0 and none of the protocol's options. */
     private void declineExtensions(int version, Map<String, String> settings) {
-        List<String> options =
-                settings.keySet().stream().filter(name -> name.startsWith("_pq_.")).toList();
+        List<String> options = settings.keySet().stream()
+                .filter(name -> name.startsWith("_pq_."))
+                .toList();
         if (version != MAJOR_VERSION << 16 || !options.isEmpty()) {
             wire.begin('v').integer(MAJOR_VERSION << 16).integer(options.size());
             options.forEach(wire::string);
@@ -112,7 +112,10 @@ final class Handshake {
     }
 
     private void send(int step, String text) {
-        wire.begin('R').integer(step).bytes(text.getBytes(StandardCharsets.UTF_8)).end();
+        wire.begin('R')
+                .integer(step)
+                .bytes(text.getBytes(StandardCharsets.UTF_8))
+                .end();
     }
 
     private Message response() throws IOException {

@@ -1,7 +1,6 @@
 package pumphouse.api.postgres;
 
 import java.math.BigDecimal;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,14 +13,17 @@ record Interval(int months, int days, long micros) {
     static Interval parse(String text) {
         Matcher parts = PRINTED.matcher(text);
         if (!parts.matches()) {
-            throw new PgException(PgException.NOT_SUPPORTED, "The interval " + text + " cannot be sent. Cast it to text");
+            throw new PgException(
+                    PgException.NOT_SUPPORTED, "The interval " + text + " cannot be sent. Cast it to text");
         }
         long micros = parts.group(5) == null
                 ? 0
                 : (Long.parseLong(parts.group(5)) * 60 + number(parts, 6)) * 60_000_000
                         + new BigDecimal(parts.group(7)).movePointRight(6).longValue();
         return new Interval(
-                number(parts, 1) * 12 + number(parts, 2), number(parts, 3), "-".equals(parts.group(4)) ? -micros : micros);
+                number(parts, 1) * 12 + number(parts, 2),
+                number(parts, 3),
+                "-".equals(parts.group(4)) ? -micros : micros);
     }
 
     private static int number(Matcher parts, int group) {

@@ -3,7 +3,6 @@ package pumphouse.api.postgres;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pumphouse.api.postgres.Token.Kind;
@@ -17,7 +16,8 @@ final class Lexer {
     private static final Pattern NUMBER = Pattern.compile("(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
     private static final Pattern PARAMETER = Pattern.compile("\\$\\d++");
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$[\\w\\P{ASCII}]{0,63}+\\$");
-    private static final Pattern SYMBOL = Pattern.compile("::|->>?|!?~~?\\*?|[<>!=]=|<>|<<|>>|=>|\\|\\||&&|@>|<@|(?s:.)");
+    private static final Pattern SYMBOL =
+            Pattern.compile("::|->>?|!?~~?\\*?|[<>!=]=|<>|<<|>>|=>|\\|\\||&&|@>|<@|(?s:.)");
     private static final Pattern BLANK = Pattern.compile("\\s++|--[^\\r\\n]*+");
 
     private final String text;
@@ -141,7 +141,8 @@ final class Lexer {
     }
 
     private boolean skip(Pattern pattern) {
-        boolean found = matcher.usePattern(pattern).region(position, text.length()).lookingAt();
+        boolean found =
+                matcher.usePattern(pattern).region(position, text.length()).lookingAt();
         position = found ? matcher.end() : position;
         return found;
     }

@@ -1,10 +1,9 @@
 package pumphouse.api.postgres;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
-
-import java.nio.charset.CharacterCodingException;
 
 /** A client's message, read field by field. To read past its end is a {@link PgException}. */
 final class Message {
@@ -18,7 +17,10 @@ final class Message {
 
     static String text(byte[] bytes) {
         try {
-            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
         } catch (CharacterCodingException malformed) {
             throw new PgException(PgException.BAD_ENCODING, "The text is not valid UTF-8");
         }

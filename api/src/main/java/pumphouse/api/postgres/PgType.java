@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
 import pumphouse.store.query.ResultType;
 
 /**
@@ -16,7 +15,13 @@ import pumphouse.store.query.ResultType;
  * @param element null unless it is an array
  */
 record PgType(
-        int oid, String name, String sqlName, int length, char category, ResultType values, @Nullable PgType element) {
+        int oid,
+        String name,
+        String sqlName,
+        int length,
+        char category,
+        ResultType values,
+        @Nullable PgType element) {
     /** Of a parameter that the client leaves to the server. */
     static final PgType UNKNOWN = foreign(0);
 

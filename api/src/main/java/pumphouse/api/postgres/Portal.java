@@ -52,8 +52,9 @@ record Portal(Prepared prepared, Execution execution, Formats formats) {
 
     /** DuckDB types a result by the values of the parameters, so one run's types may differ from those promised. */
     private static byte[] encode(Object value, PgType actual, PgType promised, boolean binary, ZoneId zone) {
-        Object fitted =
-                actual.equals(promised) ? value : TextValues.read(promised, TextValues.write(actual, value, zone), zone);
+        Object fitted = actual.equals(promised)
+                ? value
+                : TextValues.read(promised, TextValues.write(actual, value, zone), zone);
         return binary
                 ? BinaryValues.write(promised, fitted)
                 : TextValues.write(promised, fitted, zone).getBytes(StandardCharsets.UTF_8);

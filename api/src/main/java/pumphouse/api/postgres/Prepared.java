@@ -17,7 +17,8 @@ final class Prepared {
         this.statement = statement;
         this.command = command;
         parameters = new ArrayList<>(declared);
-        parameters.addAll(Collections.nCopies(Math.max(0, statement.parameterCount() - declared.size()), PgType.UNKNOWN));
+        parameters.addAll(
+                Collections.nCopies(Math.max(0, statement.parameterCount() - declared.size()), PgType.UNKNOWN));
     }
 
     Statement statement() {

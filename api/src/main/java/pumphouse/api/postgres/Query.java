@@ -2,10 +2,9 @@ package pumphouse.api.postgres;
 
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import pumphouse.store.query.QueryResult;
 import pumphouse.store.query.QuerySession;
 import pumphouse.store.query.ResultColumn;
@@ -22,7 +21,9 @@ record Query(Statement statement, Supplier<String> sql, QuerySession session) im
     public Description describe() {
         var description = session.describe(sql.get());
         return new Description(
-                attributes(description.parameters()).stream().map(Attribute::type).toList(),
+                attributes(description.parameters()).stream()
+                        .map(Attribute::type)
+                        .toList(),
                 attributes(description.columns()));
     }
 
@@ -58,7 +59,9 @@ record Query(Statement statement, Supplier<String> sql, QuerySession session) im
     }
 
     private List<Attribute> attributes(List<ResultColumn> columns) {
-        return columns.stream().map(column -> Attribute.of(nameOf(column), column)).toList();
+        return columns.stream()
+                .map(column -> Attribute.of(nameOf(column), column))
+                .toList();
     }
 
     /** DuckDB names a column by its whole call, where PostgreSQL's clients expect the function's name. */

@@ -1,7 +1,6 @@
 package pumphouse.api.postgres;
 
 import org.jspecify.annotations.Nullable;
-
 import pumphouse.api.aws.Role;
 import pumphouse.runtime.warehouse.Warehouse;
 import pumphouse.runtime.warehouse.WarehouseException;

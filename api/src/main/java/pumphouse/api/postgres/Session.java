@@ -1,15 +1,14 @@
 package pumphouse.api.postgres;
 
-import java.util.Objects;
-import pumphouse.store.StoreException;
-import pumphouse.store.query.QueryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-
-import java.lang.System.Logger.Level;
+import pumphouse.store.StoreException;
+import pumphouse.store.query.QueryException;
 
 /** Answers the messages of a client that has been admitted, until it leaves. Confined to the connection's thread. */
 final class Session implements AutoCloseable {

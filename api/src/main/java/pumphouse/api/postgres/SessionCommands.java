@@ -16,7 +16,8 @@ final class SessionCommands {
     private final Function<Statement, Command> queries;
 
     /** {@code queries} understands the query of a cursor. */
-    SessionCommands(Variables variables, Transaction transaction, Handles handles, Function<Statement, Command> queries) {
+    SessionCommands(
+            Variables variables, Transaction transaction, Handles handles, Function<Statement, Command> queries) {
         this.variables = variables;
         this.transaction = transaction;
         this.handles = handles;
@@ -152,7 +153,9 @@ final class SessionCommands {
         return new Execution() {
             @Override
             public List<Attribute> columns() {
-                return names.stream().map(name -> new Attribute(name, PgType.TEXT, -1)).toList();
+                return names.stream()
+                        .map(name -> new Attribute(name, PgType.TEXT, -1))
+                        .toList();
             }
 
             @Override

@@ -1,24 +1,23 @@
 package pumphouse.api.postgres;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.core.io.NumberOutput;
-import java.time.DateTimeException;
-import java.time.OffsetDateTime;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Values in PostgreSQL's text format. {@code zone} is the session's. */
 final class TextValues {
@@ -85,7 +84,9 @@ final class TextValues {
             return "NULL";
         }
         String text = write(type, value, zone);
-        return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"' : text;
+        return NEEDS_QUOTES.matcher(text).find()
+                ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"'
+                : text;
     }
 
     /** Of one dimension. */

@@ -3,10 +3,9 @@ package pumphouse.api.postgres;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
-import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -93,7 +92,8 @@ final class Times {
                     Integer.parseInt(parts.group(3)));
         }
         LocalDateTime local = date.atTime(parts.group(4) == null ? LocalTime.MIN : LocalTime.parse(parts.group(4)));
-        return local.atOffset(parts.group(5) == null ? zone.getRules().getOffset(local) : ZoneOffset.of(parts.group(5)));
+        return local.atOffset(
+                parts.group(5) == null ? zone.getRules().getOffset(local) : ZoneOffset.of(parts.group(5)));
     }
 
     static int days(LocalDate date) {

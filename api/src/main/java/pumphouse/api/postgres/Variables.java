@@ -2,6 +2,7 @@ package pumphouse.api.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -12,11 +13,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-
-import java.time.DateTimeException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import pumphouse.runtime.warehouse.Warehouse;
 
 /**
@@ -52,7 +51,8 @@ final class Variables {
     private static final Map<String, Definition> DEFINITIONS = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** {@code aliases} matches the ways to ask for {@code initial}, and is null if the setting is free. */
-    private record Definition(String name, String initial, @Nullable String aliases) {}
+    private record Definition(
+            String name, String initial, @Nullable String aliases) {}
 
     static {
         fixed("server_version", "15.0 (Pumphouse)", "");
@@ -137,7 +137,8 @@ final class Variables {
         if (definition == null && !name.contains(".")) {
             throw unknown(name);
         }
-        if (name.length() + value.length() > MOST_LENGTH || (values.size() >= MOST_VARIABLES && !values.containsKey(name))) {
+        if (name.length() + value.length() > MOST_LENGTH
+                || (values.size() >= MOST_VARIABLES && !values.containsKey(name))) {
             throw new PgException(
                     PgException.LIMIT,
                     "A connection may have " + MOST_VARIABLES + " settings, of " + MOST_LENGTH + " characters each");

@@ -86,6 +86,7 @@ final class Words {
                 PgException.SYNTAX,
                 isAtEnd()
                         ? "The statement ends too early"
-                        : "The server does not understand " + statement.at(position).sql() + " here");
+                        : "The server does not understand "
+                                + statement.at(position).sql() + " here");
     }
 }

@@ -14,14 +14,23 @@ import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+import pumphouse.api.aws.Role;
+import pumphouse.api.postgres.PostgresPort;
+import pumphouse.runtime.warehouse.Warehouse;
+import pumphouse.store.query.Queries;
 
-/** The one port: HTTP/1.1 and HTTP/2, in the clear or over TLS. */
+/** Opens the ports: one for HTTP/1.1 and HTTP/2, and one for PostgreSQL's protocol, both in the clear or over TLS. */
 final class Listener {
     /** Half the cores are left to the log and the applications. */
     static final int EVENT_LOOPS = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
@@ -89,6 +98,31 @@ final class Listener {
                                             : ""));
         }
         return port.get();
+    }
+
+    /** Call it after {@link #listen}, which finds any fault in the TLS files. */
+    PostgresPort listenForPostgres(Vertx vertx, Queries queries, Warehouse warehouse) {
+        int port = Objects.requireNonNullElse(settings.pgPort(), settings.port() == 0 ? 0 : Settings.DEFAULT_PG_PORT);
+        Map<String, Role> roles = settings.keys().stream().collect(Collectors.toMap(Key::secret, Key::role));
+        PostgresPort.Rules rules =
+                new PostgresPort.Rules(roles, options.isSsl() ? tlsContext(vertx) : null, settings.idleTimeout());
+        try {
+            return new PostgresPort(new InetSocketAddress(address, port), rules, queries, warehouse);
+        } catch (IOException failure) {
+            throw new StartException(
+                    "Cannot listen on %s:%d: %s. Stop what uses the port, or choose another with --pg-port."
+                            .formatted(settings.host(), port, failure.getMessage()));
+        }
+    }
+
+    private SSLContext tlsContext(Vertx vertx) {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(options.getKeyCertOptions().getKeyManagerFactory(vertx).getKeyManagers(), null, null);
+            return context;
+        } catch (Exception unusable) {
+            throw new StartException("The TLS certificate and key cannot be used: " + unusable.getMessage() + ".");
+        }
     }
 
     private static InetAddress resolve(String host) {

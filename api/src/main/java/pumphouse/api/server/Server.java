@@ -16,12 +16,16 @@ import pumphouse.api.analytics.AnalyticsService;
 import pumphouse.api.aws.AwsService;
 import pumphouse.api.firehose.FirehoseService;
 import pumphouse.api.kinesis.KinesisService;
+import pumphouse.api.postgres.PostgresPort;
 import pumphouse.api.rest.Deployments;
 import pumphouse.api.rest.RestApi;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.runtime.server.Applications;
 import pumphouse.runtime.server.Upkeep;
+import pumphouse.runtime.warehouse.Warehouse;
+import pumphouse.store.Store;
+import pumphouse.store.query.Queries;
 
 /** A running server: a data folder's log, its applications, and the port in front of them. */
 public final class Server implements Closeable {
@@ -31,12 +35,17 @@ public final class Server implements Closeable {
     private final Log log;
     private final Applications applications;
     private final URI address;
+    private final URI postgresAddress;
 
     private Server(Settings settings, InstantSource clock, Consumer<Deployments> prepare, Deque<Runnable> closers) {
         this.closers = closers;
         Listener listener = new Listener(settings);
         log = Log.open(settings.data(), clock);
         closers.push(log::close);
+        Store store = new Store(settings.data(), null);
+        closers.push(store::close);
+        Queries queries = new Queries(store);
+        closers.push(queries::close);
         applications = Applications.open(log, settings.allowances());
         closers.push(applications::close);
         prepare.accept(new Deployments(log, applications));
@@ -62,6 +71,10 @@ public final class Server implements Closeable {
                 ? "[" + settings.host() + "]"
                 : settings.host();
         address = URI.create((settings.tls() == null ? "http://" : "https://") + host + ":" + port);
+        PostgresPort postgres = listener.listenForPostgres(vertx, queries, new Warehouse(log, applications));
+        closers.push(postgres::close);
+        postgresAddress = URI.create(
+                "postgresql://" + PostgresPort.NAME + "@" + host + ":" + postgres.port() + "/" + PostgresPort.NAME);
     }
 
     /** On a free port of loopback, with no keys. */
@@ -93,6 +106,11 @@ public final class Server implements Closeable {
     /** As in {@code http://127.0.0.1:4567}. */
     public URI address() {
         return address;
+    }
+
+    /** As in {@code postgresql://pumphouse@127.0.0.1:5439/pumphouse}. */
+    public URI postgresAddress() {
+        return postgresAddress;
     }
 
     public Log log() {

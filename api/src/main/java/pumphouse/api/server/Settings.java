@@ -11,6 +11,7 @@ import pumphouse.runtime.server.Allowances;
  * How a server is set up.
  *
  * @param port 0 for any that is free
+ * @param pgPort for PostgreSQL's protocol; null for the usual one, or for any that is free if {@code port} is 0
  * @param allowedHosts names by which it may be addressed, besides {@code host} and those of loopback
  * @param mostBufferedBytes for the bodies of all the requests that are under way
  */
@@ -18,6 +19,7 @@ public record Settings(
         Path data,
         String host,
         int port,
+        @Nullable Integer pgPort,
         List<Key> keys,
         @Nullable Tls tls,
         Set<String> allowedHosts,
@@ -25,6 +27,7 @@ public record Settings(
         Duration idleTimeout,
         long mostBufferedBytes) {
     public static final int DEFAULT_PORT = 4567;
+    public static final int DEFAULT_PG_PORT = 5439;
 
     /** PEM files: a certificate with its chain, and its private key. */
     public record Tls(Path certificate, Path key) {}
@@ -40,15 +43,34 @@ public record Settings(
                 2L * Bodies.MOST_BYTES,
                 Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8));
         return new Settings(
-                data, "127.0.0.1", port, List.of(), null, Set.of(), Allowances.NONE, Duration.ofMinutes(5), buffered);
+                data,
+                "127.0.0.1",
+                port,
+                null,
+                List.of(),
+                null,
+                Set.of(),
+                Allowances.NONE,
+                Duration.ofMinutes(5),
+                buffered);
     }
 
-    public Settings withPlace(Path newData, String newHost, int newPort) {
+    public Settings withPlace(Path newData, String newHost, int newPort, @Nullable Integer newPgPort) {
         return new Settings(
-                newData, newHost, newPort, keys, tls, allowedHosts, allowances, idleTimeout, mostBufferedBytes);
+                newData,
+                newHost,
+                newPort,
+                newPgPort,
+                keys,
+                tls,
+                allowedHosts,
+                allowances,
+                idleTimeout,
+                mostBufferedBytes);
     }
 
     public Settings withKeys(List<Key> newKeys) {
-        return new Settings(data, host, port, newKeys, tls, allowedHosts, allowances, idleTimeout, mostBufferedBytes);
+        return new Settings(
+                data, host, port, pgPort, newKeys, tls, allowedHosts, allowances, idleTimeout, mostBufferedBytes);
     }
 }

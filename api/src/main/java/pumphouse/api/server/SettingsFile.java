@@ -62,13 +62,14 @@ public final class SettingsFile {
     }
 
     private Settings settings(Setting top, Settings defaults) {
-        top.withOnly("host", "port", "data", "keys", "tls", "allowed_hosts", "idle_timeout", "allow");
+        top.withOnly("host", "port", "pg_port", "data", "keys", "tls", "allowed_hosts", "idle_timeout", "allow");
         return new Settings(
                 top.find("data").map(Setting::path).orElse(defaults.data()),
                 top.find("host")
                         .map(host -> host.matching("\\S+", "an address or a host name"))
                         .orElse(defaults.host()),
                 top.find("port").map(Setting::port).orElse(defaults.port()),
+                top.find("pg_port").map(Setting::port).orElse(defaults.pgPort()),
                 keys(top.list("keys")),
                 top.find("tls")
                         .map(tls -> new Settings.Tls(

@@ -77,6 +77,7 @@ abstract class WithServer {
                         usual.data(),
                         usual.host(),
                         0,
+                        null,
                         List.of(),
                         null,
                         Set.of(),

@@ -52,7 +52,7 @@ class GuardsTest extends WithServer {
     @Test
     void withoutKeysItWillNotStartBeyondLoopback() {
         // A listener opens nothing until it is told to listen.
-        Settings exposed = Settings.of(folder, 0).withPlace(folder, "0.0.0.0", 0);
+        Settings exposed = Settings.of(folder, 0).withPlace(folder, "0.0.0.0", 0, null);
         assertThatThrownBy(() -> new Listener(exposed))
                 .isInstanceOf(StartException.class)
                 .hasMessageContaining("needs keys");
@@ -242,6 +242,7 @@ class GuardsTest extends WithServer {
                 folder.resolve("data"),
                 "127.0.0.1",
                 0,
+                null,
                 List.of(),
                 null,
                 Set.of("pump.example"),

@@ -28,6 +28,7 @@ class SettingsFileTest {
         Settings settings = read("""
                 host: localhost
                 port: 8443
+                pg_port: 5432
                 data: state
                 idle_timeout: 30 seconds
                 allowed_hosts: [pump.example]
@@ -46,6 +47,7 @@ class SettingsFileTest {
                         folder.resolve("state"),
                         "localhost",
                         8443,
+                        5432,
                         List.of(new Key("web", SECRET, Role.WRITE, Set.of("clicks"), Set.of("https://shop.example"))),
                         new Settings.Tls(folder.resolve("cert.pem"), folder.resolve("key.pem")),
                         Set.of("pump.example"),

@@ -58,6 +58,13 @@ final class ServeCommand extends Subcommand {
     Integer port;
 
     @Option(
+            names = "--pg-port",
+            paramLabel = "PORT",
+            description = "For psql and other PostgreSQL clients. Default: 5439, or any that is free with --port 0.")
+    @Nullable
+    Integer pgPort;
+
+    @Option(
             names = "--host",
             paramLabel = "ADDRESS",
             description = "Where to listen. Default: 127.0.0.1. Beyond loopback, it needs keys.")
@@ -94,21 +101,28 @@ final class ServeCommand extends Subcommand {
             server.close();
             Runtime.getRuntime().halt(ExitStatus.DONE);
         }));
+        terminal.tell("Tables and views are at " + server.postgresAddress());
         terminal.print("Pumphouse is serving at " + server.address());
         new Semaphore(0).acquireUninterruptibly();
         return ExitStatus.DONE;
     }
 
     private Settings settings() {
-        if (port != null && (port < 0 || port > MOST_PORT)) {
-            throw new UsageException("--port must be from 0 to " + MOST_PORT + ".");
-        }
+        checkPort("--port", port);
+        checkPort("--pg-port", pgPort);
         Settings defaults = Settings.of(DEFAULT_DATA, Settings.DEFAULT_PORT);
         Settings stated = config == null ? defaults : SettingsFile.read(config, defaults, System.getenv());
         return stated.withPlace(
                 data == null ? stated.data() : data,
                 host == null ? stated.host() : host,
-                port == null ? stated.port() : port);
+                port == null ? stated.port() : port,
+                pgPort == null ? stated.pgPort() : pgPort);
+    }
+
+    private static void checkPort(String option, @Nullable Integer number) {
+        if (number != null && (number < 0 || number > MOST_PORT)) {
+            throw new UsageException(option + " must be from 0 to " + MOST_PORT + ".");
+        }
     }
 
     private Map<String, Application> readApplications() throws IOException {

@@ -1,12 +1,12 @@
 package pumphouse.store.query;
 
-import java.util.Arrays;
-import java.util.Locale;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between the stores in running a query. Safe for any thread. */

@@ -1,6 +1,5 @@
 package pumphouse.store.query;
 
-import java.util.function.Supplier;
 import java.io.Closeable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,6 +11,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import pumphouse.store.Dialect;
 import pumphouse.store.Store;
 import pumphouse.store.StoreException;

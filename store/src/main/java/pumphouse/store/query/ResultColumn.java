@@ -1,12 +1,12 @@
 package pumphouse.store.query;
 
-import pumphouse.rows.Field;
-import pumphouse.rows.SqlType;
-import pumphouse.store.Dialect;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import pumphouse.rows.Field;
+import pumphouse.rows.SqlType;
+import pumphouse.store.Dialect;
 
 /**
  * A column of a result.
