@@ -1,17 +1,12 @@
 package pumphouse.api.rest;
 
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpServerResponse;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
@@ -24,8 +19,6 @@ import pumphouse.log.Log;
  * the server. The copy is first made inside the data folder, where it is mostly hard links, and removed afterwards.
  */
 final class Backup {
-    private static final int PIECE_BYTES = 256 << 10;
-
     private final Log log;
     private final Path copy;
     private final Semaphore turn = new Semaphore(1);
@@ -45,17 +38,17 @@ final class Backup {
         if (!turn.tryAcquire()) {
             throw new RestException(409, "IN_USE", null, "Another backup is under way");
         }
-        return call.onWorker(() -> write(call.response()))
+        return call.onWorker(() -> write(new Sender(call.response(), "application/zip")))
                 .andThen(over -> turn.release())
-                .compose(whole -> whole ? call.response().end() : Future.succeededFuture());
+                .onSuccess(Sender::finish)
+                .mapEmpty();
     }
 
-    /** Returns false if the client left. The file that marks a data folder comes last, so a part is never taken for one. */
-    private boolean write(HttpServerResponse response) throws IOException {
+    /** The file that marks a data folder comes last, so a part is never taken for one. */
+    private Sender write(Sender sender) throws IOException {
         try {
             log.backup(copy);
-            response.setChunked(true).putHeader("Content-Type", "application/zip");
-            ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(new Sender(response), PIECE_BYTES));
+            ZipOutputStream zip = new ZipOutputStream(sender);
             zip.setLevel(Deflater.NO_COMPRESSION);
             for (Path file : deepestFirst()) {
                 if (Files.isRegularFile(file)) {
@@ -65,9 +58,7 @@ final class Backup {
                 }
             }
             zip.close();
-            return true;
-        } catch (CompletionException clientIsGone) {
-            return false;
+            return sender;
         } finally {
             removeCopy();
         }
@@ -87,28 +78,6 @@ final class Backup {
             }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
-        }
-    }
-
-    /** Waits until the connection has taken each piece. */
-    private static final class Sender extends OutputStream {
-        private final HttpServerResponse response;
-
-        Sender(HttpServerResponse response) {
-            this.response = response;
-        }
-
-        @Override
-        public void write(int value) {
-            write(new byte[] {(byte) value}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) {
-            response.write(Buffer.buffer(length).appendBytes(bytes, offset, length))
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join();
         }
     }
 }

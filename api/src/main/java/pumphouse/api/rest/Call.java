@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.MIMEHeader;
 import io.vertx.ext.web.RoutingContext;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -15,6 +16,8 @@ import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.runtime.server.StartPoint;
 import pumphouse.sql.syntax.Wording;
+import pumphouse.store.Store;
+import pumphouse.store.StoredTable;
 
 /** One request with its whole body, and the means to answer it. */
 public record Call(RoutingContext routing, byte[] body) {
@@ -28,6 +31,32 @@ public record Call(RoutingContext routing, byte[] body) {
         return log.stream(name())
                 .filter(stream -> !stream.isHidden())
                 .orElseThrow(() -> LogException.noSuchStream(name()));
+    }
+
+    /** The table or view of that name. It may block. */
+    StoredTable table(Store store) {
+        return store.table(name())
+                .orElseThrow(
+                        () -> new RestException(404, "NO_SUCH_TABLE", "name", "There is no table or view " + name()));
+    }
+
+    /** The one of {@code mediaTypes} that {@code Accept} likes best, or the first if it has no wish. */
+    String accepted(String... mediaTypes) {
+        List<MIMEHeader> wishes = routing.parsedHeaders().accept();
+        for (MIMEHeader wish : wishes) {
+            for (String type : mediaTypes) {
+                String range = wish.value().strip().toLowerCase(Locale.ROOT);
+                if (wish.weight() > 0
+                        && List.of(type, type.replaceFirst("/.*", "/*"), "*/*").contains(range)) {
+                    return type;
+                }
+            }
+        }
+        if (wishes.isEmpty()) {
+            return mediaTypes[0];
+        }
+        throw new RestException(
+                406, "NOT_ACCEPTABLE", "Accept", "This route gives " + Wording.list(List.of(mediaTypes), "or"));
     }
 
     Optional<String> header(String name) {

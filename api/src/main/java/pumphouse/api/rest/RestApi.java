@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import pumphouse.log.Log;
 import pumphouse.runtime.server.Applications;
+import pumphouse.store.query.Queries;
 
 /** Every REST route of one server. They are described in {@code openapi.json}, beside this class. */
 public final class RestApi implements Closeable {
@@ -23,13 +24,15 @@ public final class RestApi implements Closeable {
     private final List<Route> routes;
 
     /** Sweeps expired idempotency keys, a slice a second, until {@code vertx} is closed. */
-    public RestApi(Vertx vertx, Log log, Applications applications, Path dataFolder) {
+    public RestApi(Vertx vertx, Log log, Applications applications, Queries queries, Path dataFolder) {
         this.log = log;
         metrics = new Metrics(log, applications, dataFolder);
         IdempotencyKeys keys = new IdempotencyKeys(log);
         Ingest ingest = new Ingest(log, keys);
         StreamRoutes streams = new StreamRoutes(log, applications);
         ApplicationRoutes apps = new ApplicationRoutes(log, applications);
+        QueryRoutes query = new QueryRoutes(vertx, queries);
+        TableRoutes tables = new TableRoutes(vertx, queries.store());
         routes = List.of(
                 new Route("GET", "/health", null, this::health),
                 new Route("GET", "/metrics", READ, metrics::scrape),
@@ -51,6 +54,11 @@ public final class RestApi implements Closeable {
                 new Route("POST", "/api/applications/{name}/seek", ADMIN, apps::seek),
                 new Route("GET", "/api/applications/{name}/errors", READ, apps::errors),
                 new Route("POST", "/api/applications/{name}/errors/replay", ADMIN, apps::replayErrors),
+                new Route("POST", "/api/sql", READ, query::sql),
+                new Route("GET", "/api/tables", READ, tables::list),
+                new Route("GET", "/api/tables/{name}/rows/{key}", READ, tables::row),
+                new Route("GET", "/api/tables/{name}/history", READ, query::history),
+                new Route("GET", "/api/tables/{name}/snapshot", READ, query::snapshot),
                 new Route("POST", "/api/backup", ADMIN, new Backup(log, dataFolder)::send));
         // A sweep that fails leaves its keys for the slice's next turn.
         vertx.setPeriodic(

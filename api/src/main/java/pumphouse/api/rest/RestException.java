@@ -12,6 +12,7 @@ import pumphouse.runtime.server.ApplicationException;
 import pumphouse.sql.text.Diagnostic;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
+import pumphouse.store.query.QueryException;
 
 /** A refusal, as its client sees it. */
 public final class RestException extends RuntimeException {
@@ -42,6 +43,10 @@ public final class RestException extends RuntimeException {
             return refusal;
         } else if (failure instanceof SqlException wrong) {
             return of(wrong.diagnostic());
+        } else if (failure instanceof QueryException failed) {
+            return of(failed);
+        } else if (failure instanceof Sender.ClientGone) {
+            return new RestException(408, "TIMEOUT", null, "The answer was not read");
         } else if (failure instanceof InputException) {
             return invalid("references", message);
         } else if (failure instanceof ApplicationException refusal) {
@@ -81,6 +86,21 @@ public final class RestException extends RuntimeException {
         response.setStatusCode(status)
                 .putHeader("Content-Type", Json.MEDIA_TYPE)
                 .end(json + "\n");
+    }
+
+    private static RestException of(QueryException failure) {
+        String message = String.valueOf(failure.getMessage());
+        RestException refusal = switch (failure.sqlState()) {
+            case QueryException.READ_ONLY, QueryException.FORBIDDEN ->
+                new RestException(400, "QUERY_REFUSED", "sql", message);
+            case QueryException.CANCELLED, QueryException.OUT_OF_MEMORY, QueryException.TOO_LARGE ->
+                new RestException(400, "QUERY_LIMIT", null, message);
+            case QueryException.BUSY -> new RestException(503, "OVERLOADED", null, message);
+            case QueryException.UNREACHABLE -> new RestException(503, "UNAVAILABLE", null, message);
+            default -> new RestException(400, "QUERY_FAILED", null, message);
+        };
+        refusal.json.put("sqlState", failure.sqlState());
+        return refusal;
     }
 
     private static RestException of(Diagnostic diagnostic) {

@@ -8,7 +8,7 @@ import pumphouse.api.aws.Role;
 /**
  * One operation.
  *
- * @param path may hold {@code {name}}
+ * @param path may hold parameters, such as {@code {name}}
  * @param role null if it needs no key
  * @param handler answers the call, or else fails
  */

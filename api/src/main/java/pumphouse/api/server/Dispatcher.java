@@ -42,7 +42,7 @@ final class Dispatcher implements Handler<HttpServerRequest> {
         router = Router.router(vertx);
         router.route().handler(this::admit).failureHandler(this::refuse);
         for (Route route : routes) {
-            router.route(HttpMethod.valueOf(route.method()), route.path().replace("{name}", ":name"))
+            router.route(HttpMethod.valueOf(route.method()), route.path().replaceAll("\\{(\\w+)}", ":$1"))
                     .handler(routing -> call(route, routing));
         }
         router.errorHandler(

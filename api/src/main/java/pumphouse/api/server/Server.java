@@ -56,7 +56,7 @@ public final class Server implements Closeable {
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
-        RestApi rest = new RestApi(vertx, log, applications, settings.data());
+        RestApi rest = new RestApi(vertx, log, applications, queries, settings.data());
         closers.push(rest::close);
         closers.push(() -> vertx.close().await());
         Dispatcher dispatcher = new Dispatcher(

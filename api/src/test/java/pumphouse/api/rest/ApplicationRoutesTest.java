@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
+import pumphouse.store.Store;
+import pumphouse.store.query.Queries;
 
 class ApplicationRoutesTest extends WithServer {
     private static final String SQL = """
@@ -163,7 +165,8 @@ class ApplicationRoutesTest extends WithServer {
                 }));
 
         Vertx vertx = Vertx.vertx();
-        try (RestApi rest = new RestApi(vertx, server.log(), server.applications(), folder)) {
+        try (Queries queries = new Queries(new Store(folder, null));
+                RestApi rest = new RestApi(vertx, server.log(), server.applications(), queries, folder)) {
             assertThat(rest.routes())
                     .map(route -> (route.method() + " " + route.path() + " " + route.role()).toLowerCase(Locale.ROOT))
                     .containsExactlyInAnyOrderElementsOf(described);

@@ -10,6 +10,7 @@ public final class ServerCommands {
             StatusCommand.class,
             PutCommand.class,
             TailCommand.class,
+            SqlCommand.class,
             LifecycleCommands.Start.class,
             LifecycleCommands.Stop.class,
             LifecycleCommands.Drop.class,

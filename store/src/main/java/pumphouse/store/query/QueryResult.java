@@ -5,8 +5,8 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that are fetched as they are read, by one thread at a time. It holds a turn until it is read out or closed. */
-public final class QueryResult implements AutoCloseable {
+/** The rows of a statement. It holds a turn until it is read out or closed. */
+public final class QueryResult implements Rows {
     private final Execution execution;
     private final ResultSet rows;
     private final List<ResultColumn> columns;
@@ -18,15 +18,12 @@ public final class QueryResult implements AutoCloseable {
         columns = ResultColumn.allOf(rows.getMetaData());
     }
 
+    @Override
     public List<ResultColumn> columns() {
         return columns;
     }
 
-    /**
-     * The next row, in the classes that {@link ResultType} names, or null after the last. It may block.
-     *
-     * @throws QueryException if the statement fails or is stopped, which may happen after any row
-     */
+    @Override
     public @Nullable Object @Nullable [] next() {
         @Nullable Object[] row = new Object[columns.size()];
         if (isReadOut || !execution.work(() -> read(row))) {

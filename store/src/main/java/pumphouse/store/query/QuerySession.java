@@ -60,10 +60,10 @@ public final class QuerySession implements AutoCloseable {
         cancel();
     }
 
-    /** Runs SQL of our own making, which may read the store's internal tables, under the same limits. */
-    QueryResult runTrusted(String sql, List<?> parameters) {
+    /** Runs SQL of our own making, which may read the store's internal tables, under the same limits. Never for a client's. */
+    public QueryResult runTrusted(String sql) {
         Execution execution = begin();
-        return execution.work(() -> execute(execution, backend.translate(sql), parameters));
+        return execution.work(() -> execute(execution, backend.translate(sql), List.of()));
     }
 
     private Backend.Call admit(Execution execution, String sql) throws SQLException {
