@@ -101,18 +101,21 @@ final class QueryRoutes {
         QuerySession session = queries.session();
         call.routing().addEndHandler(over -> session.close());
         Sender sender = new Sender(call.response(), type.equals(CSV) ? CSV + "; charset=utf-8" : type);
-        return workers.executeBlocking(() -> send(() -> query.apply(session), export, sender), false)
+        return workers.executeBlocking(() -> send(() -> query.apply(session), export, type, sender), false)
                 .andThen(over -> calls.release())
                 .onSuccess(Sender::finish)
                 .mapEmpty();
     }
 
-    private static Sender send(Supplier<Rows> query, Export export, Sender sender) throws IOException {
+    private static Sender send(Supplier<Rows> query, Export export, String type, Sender sender) throws IOException {
         try (Rows rows = query.get()) {
             export.write(rows, sender);
             return sender;
         } catch (QueryException failure) {
-            sender.abandon();
+            // JSON tells of its own failure, and is left unfinished. CSV cannot, so its connection is broken instead.
+            if (sender.hasBegun() && type.endsWith("json")) {
+                return sender;
+            }
             throw failure;
         }
     }

@@ -43,18 +43,16 @@ final class Sender extends OutputStream {
         }
     }
 
-    /** Ends the answer as a whole one. */
+    /** Ends the answer. */
     void finish() {
         if (!response.closed()) {
             (hasBegun ? response : response.putHeader("Content-Type", mediaType)).end(piece);
         }
     }
 
-    /** Before a failure is thrown: if the answer has begun, sends what there is of it. */
-    void abandon() throws ClientGone {
-        if (hasBegun) {
-            send();
-        }
+    /** Whether a part has been sent, so that the status can no longer change. */
+    boolean hasBegun() {
+        return hasBegun;
     }
 
     private void send() throws ClientGone {
