@@ -18,6 +18,9 @@ interface Database extends AutoCloseable {
     /** Appends to a table of {@link #INTERNAL}, within the connection's transaction. */
     Loader load(Connection writer, String table) throws SQLException;
 
+    /** Appends to a temporary table of the connection. */
+    Loader loadTemporary(Connection writer, String table) throws SQLException;
+
     /** Lets readers select from a table or a view. */
     void share(Connection writer, String relation) throws SQLException;
 

@@ -61,6 +61,11 @@ final class DuckDatabase implements Database {
         return new Appending(((DuckDBConnection) writer).createAppender(INTERNAL, table));
     }
 
+    @Override
+    public Loader loadTemporary(Connection writer, String table) throws SQLException {
+        return new Appending(((DuckDBConnection) writer).createAppender("temp", "main", table));
+    }
+
     /** DuckDB has no roles. */
     @Override
     public void share(Connection writer, String relation) {}

@@ -53,7 +53,12 @@ final class PostgresDatabase implements Database {
 
     @Override
     public Loader load(Connection writer, String table) throws SQLException {
-        return new Copying(writer.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + INTERNAL + "." + table + " FROM STDIN"));
+        return copyInto(writer, INTERNAL + "." + table);
+    }
+
+    @Override
+    public Loader loadTemporary(Connection writer, String table) throws SQLException {
+        return copyInto(writer, "pg_temp." + table);
     }
 
     @Override
@@ -76,6 +81,10 @@ final class PostgresDatabase implements Database {
     @Override
     public void close() {}
 
+    private static Loader copyInto(Connection writer, String relation) throws SQLException {
+        return new Copying(writer.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + relation + " FROM STDIN"));
+    }
+
     private static Connection connect(String url, String setting) throws SQLException {
         if (Driver.parseURL(url, null) == null) {
             throw new StoreException("The store's URL cannot be read. Write jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
@@ -84,6 +93,7 @@ final class PostgresDatabase implements Database {
         defaults.setProperty("ApplicationName", "pumphouse");
         defaults.setProperty("tcpKeepAlive", "true");
         defaults.setProperty("loginTimeout", "10");
+        defaults.setProperty("socketTimeout", "900");
         Connection connection = requireNonNull(new Driver().connect(url, defaults));
         Jdbc.run(connection, "SET TimeZone = 'UTC'; SET search_path = public; SET standard_conforming_strings = on; SET jit = off; " + setting);
         return connection;

@@ -1,110 +1,112 @@
 package pumphouse.store;
 
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that were last written or asked for, by key, within a limit of memory. It also remembers that a key has no row.
- * Any thread may call it.
+ * A key is a list of {@link StoredValues#comparable} values. Any thread may call it.
  */
 final class RowCache {
     /** Stands for the row of a key that has none. */
     static final @Nullable Object[] NO_ROW = {};
 
-    private static final int ENTRY_BYTES = 200;
-    private static final int VALUE_BYTES = 48;
+    private static final int ENTRY_BYTES = 160;
+    private static final int VALUE_BYTES = 32;
 
     private final long mostBytes;
     private final Map<Key, @Nullable Object[]> rows = new LinkedHashMap<>(16, 0.75f, true);
-    private final Map<String, Long> versions = new HashMap<>();
-    private final Set<String> askedFor = new HashSet<>();
+    private final Map<String, Shelf> shelves = new HashMap<>();
     private long bytes;
 
-    private record Key(String table, List<@Nullable Object> values) {}
+    /** One table's part of the cache. When it is replaced, its rows can no longer be found, and leave in their turn. */
+    private static final class Shelf {
+        Object version = new Object();
+        boolean askedFor;
+    }
+
+    private record Key(Shelf shelf, List<@Nullable Object> values) {}
 
     RowCache(long mostBytes) {
         this.mostBytes = mostBytes;
     }
 
-    /** Null if the store must be asked. {@code key} holds {@link StoredValues#comparable} values. */
-    synchronized @Nullable Object @Nullable [] get(String table, List<@Nullable Object> key) {
-        askedFor.add(table);
-        return rows.get(new Key(table, key));
+    /** About how much memory a row takes here. */
+    static long weight(List<@Nullable Object> key, @Nullable Object[] row) {
+        long weight = ENTRY_BYTES + (long) VALUE_BYTES * (key.size() + row.length);
+        for (Object value : key) {
+            weight += StoredValues.objectBytes(value);
+        }
+        for (Object value : row) {
+            weight += StoredValues.objectBytes(value);
+        }
+        return weight;
+    }
+
+    long mostBytes() {
+        return mostBytes;
+    }
+
+    /** The row, or {@link #NO_ROW}. What {@code store} gives is kept, unless a commit was published while it was read. */
+    @Nullable Object[] get(String table, List<@Nullable Object> key, int width, Supplier<@Nullable Object[]> store) {
+        Object version;
+        synchronized (this) {
+            Shelf shelf = shelf(table);
+            shelf.askedFor = true;
+            @Nullable Object[] row = rows.get(new Key(shelf, key));
+            // A row of another width is from before or after the table gained a column.
+            if (row != null && (row.length == 0 || row.length == width)) {
+                return row;
+            }
+            version = shelf.version;
+        }
+        @Nullable Object[] row = store.get();
+        synchronized (this) {
+            if (shelf(table).version.equals(version)) {
+                put(new Key(shelf(table), key), row);
+            }
+        }
+        return row;
     }
 
     /** Whether any key of the table has been asked for since the last call. */
     synchronized boolean wasAskedFor(String table) {
-        return askedFor.remove(table);
-    }
-
-    /** Changes with each commit that changes the table. */
-    synchronized long version(String table) {
-        return versions.getOrDefault(table, 0L);
-    }
-
-    /** Keeps a row that was read from the store, unless a commit has been published since {@code version}. */
-    synchronized void offer(String table, long version, List<@Nullable Object> key, @Nullable Object[] row) {
-        if (version == version(table)) {
-            put(new Key(table, key), row);
-        }
+        Shelf shelf = shelf(table);
+        boolean asked = shelf.askedFor;
+        shelf.askedFor = false;
+        return asked;
     }
 
     /** Takes all the rows that a commit has changed. */
     synchronized void publish(String table, Map<List<@Nullable Object>, @Nullable Object[]> changed) {
-        versions.merge(table, 1L, Long::sum);
-        changed.forEach((key, row) -> put(new Key(table, key), row));
+        Shelf shelf = shelf(table);
+        shelf.version = new Object();
+        changed.forEach((key, row) -> put(new Key(shelf, key), row));
     }
 
     /** For a change whose rows are not known. */
     synchronized void forget(String table) {
-        versions.merge(table, 1L, Long::sum);
-        evictWhere(key -> key.table.equals(table), () -> true);
+        Shelf forgotten = shelves.remove(table);
+        if (forgotten != null && forgotten.askedFor) {
+            shelf(table).askedFor = true;
+        }
+    }
+
+    private Shelf shelf(String table) {
+        return shelves.computeIfAbsent(table, absent -> new Shelf());
     }
 
     private void put(Key key, @Nullable Object[] row) {
         @Nullable Object[] before = rows.put(key, row);
-        bytes += weight(key, row) - (before == null ? 0 : weight(key, before));
-        if (bytes > mostBytes) {
-            evictWhere(any -> true, () -> bytes > mostBytes);
+        bytes += weight(key.values, row) - (before == null ? 0 : weight(key.values, before));
+        while (bytes > mostBytes) {
+            var oldest = rows.entrySet().iterator().next();
+            bytes -= weight(oldest.getKey().values, oldest.getValue());
+            rows.remove(oldest.getKey());
         }
-    }
-
-    private void evictWhere(Predicate<Key> unwanted, BooleanSupplier goOn) {
-        var oldestFirst = rows.entrySet().iterator();
-        while (goOn.getAsBoolean() && oldestFirst.hasNext()) {
-            var entry = oldestFirst.next();
-            if (unwanted.test(entry.getKey())) {
-                bytes -= weight(entry.getKey(), entry.getValue());
-                oldestFirst.remove();
-            }
-        }
-    }
-
-    private static long weight(Key key, @Nullable Object[] row) {
-        return ENTRY_BYTES + weight(key.values) + weight(Arrays.asList(row));
-    }
-
-    private static long weight(List<@Nullable Object> values) {
-        long weight = 0;
-        for (Object value : values) {
-            weight += VALUE_BYTES;
-            if (value instanceof String text) {
-                weight += 2L * text.length();
-            } else if (value instanceof byte[] binary) {
-                weight += binary.length;
-            } else if (value instanceof ByteBuffer binary) {
-                weight += binary.capacity();
-            }
-        }
-        return weight;
     }
 }

@@ -103,13 +103,7 @@ public final class Store implements Closeable {
             values.add(StoredValues.parse(keyColumns.field(index), key.get(index)));
             comparable.add(StoredValues.comparable(keyColumns.type(index), values.get(index)));
         }
-        @Nullable Object[] row = cache.get(table.storage(), comparable);
-        // A row of another length is from before or after the table gained a column.
-        if (row == null || (row.length != 0 && row.length != table.schema().size())) {
-            long version = cache.version(table.storage());
-            row = read(table, keyColumns, values);
-            cache.offer(table.storage(), version, comparable, row);
-        }
+        @Nullable Object[] row = cache.get(table.storage(), comparable, table.schema().size(), () -> read(table, keyColumns, values));
         return row.length == 0 ? Optional.empty() : Optional.of(new BatchBuilder(table.schema(), 1).add(row).build());
     }
 

@@ -8,6 +8,11 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Arrays;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Column;
+import pumphouse.rows.ObjectColumn;
+import pumphouse.rows.Schema;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +78,47 @@ final class StoredValues {
         }
         boolean negativeZero = type.kind().isFloating() && value instanceof Long word && word == Long.MIN_VALUE;
         return negativeZero ? (Object) 0L : value;
+    }
+
+    /** The {@link #comparable} values of some columns of a row. */
+    static List<@Nullable Object> key(Schema schema, List<Integer> columns, Batch rows, int row) {
+        @Nullable Object[] values = new Object[columns.size()];
+        for (int index = 0; index < values.length; index++) {
+            int column = columns.get(index);
+            values[index] = comparable(schema.type(column), rows.column(column).get(row));
+        }
+        return Arrays.asList(values);
+    }
+
+    /** A row as the store would give it back. */
+    static @Nullable Object[] row(Batch rows, int row) {
+        @Nullable Object[] values = new Object[rows.columns().size()];
+        for (int column = 0; column < values.length; column++) {
+            Object value = rows.column(column).get(row);
+            values[column] = value instanceof String text ? storable(text) : value;
+        }
+        return values;
+    }
+
+    /** About how much memory the text and binary of the rows take. */
+    static long objectBytes(Batch rows) {
+        long bytes = 0;
+        for (Column column : rows.columns()) {
+            for (int row = 0; column instanceof ObjectColumn && row < rows.size(); row++) {
+                bytes += objectBytes(column.get(row));
+            }
+        }
+        return bytes;
+    }
+
+    static long objectBytes(@Nullable Object value) {
+        if (value instanceof String text) {
+            return 2L * text.length();
+        }
+        if (value instanceof ByteBuffer binary) {
+            return binary.capacity();
+        }
+        return value instanceof byte[] binary ? binary.length : 0;
     }
 
     static @Nullable Object read(ResultSet results, int column, SqlType type) throws SQLException {
