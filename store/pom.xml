@@ -41,6 +41,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <!-- A build that skips the tests must still find the jar, if only an empty one. -->
+            <configuration>
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

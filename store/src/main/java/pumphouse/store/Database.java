@@ -1,8 +1,5 @@
 package pumphouse.store;
 
-import java.io.IOException;
-import java.nio.file.Path;
-
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -23,9 +20,6 @@ interface Database extends AutoCloseable {
 
     /** Lets readers select from a table or a view. */
     void share(Connection writer, String relation) throws SQLException;
-
-    /** Writes what belongs in a backup of the data folder to {@code target}. */
-    void backup(Path target) throws SQLException, IOException;
 
     @Override
     void close() throws SQLException;

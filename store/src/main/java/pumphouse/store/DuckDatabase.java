@@ -1,29 +1,25 @@
 package pumphouse.store;
 
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-import pumphouse.rows.SqlType;
-
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+import pumphouse.rows.SqlType;
 
 /** DuckDB, in this process. It can load no extension and reach no file but those of its own folder, and its settings are locked. */
 final class DuckDatabase implements Database {
     static final String FILE = "pumphouse.duckdb";
 
     private final DuckDBConnection root;
-    private final Path scratch;
 
     DuckDatabase(Path folder, Path scratch) throws SQLException {
-        this.scratch = scratch;
+
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
@@ -71,9 +67,7 @@ final class DuckDatabase implements Database {
     public void share(Connection writer, String relation) {}
 
     /** The file of a database that is in use cannot be copied, so its content is, as of one transaction. */
-    @Override
-    public synchronized void backup(Path target) throws SQLException, IOException {
-        Path copy = scratch.resolve("backup.duckdb");
+    void copyTo(Path copy) throws SQLException {
         try (Connection connection = root.duplicate()) {
             Jdbc.run(connection, "ATTACH " + Dialect.literal(copy.toString()) + " AS backup");
             try {
@@ -82,9 +76,6 @@ final class DuckDatabase implements Database {
             } finally {
                 Jdbc.run(connection, "DETACH backup");
             }
-            Files.move(copy, Files.createDirectories(target).resolve(FILE));
-        } finally {
-            Files.deleteIfExists(copy);
         }
     }
 
@@ -129,7 +120,8 @@ final class DuckDatabase implements Database {
 
         @Override
         public void addWide(BigInteger value) throws SQLException {
-            appender.appendHugeInt(value.longValue(), value.shiftRight(Long.SIZE).longValue());
+            appender.appendHugeInt(
+                    value.longValue(), value.shiftRight(Long.SIZE).longValue());
         }
 
         @Override

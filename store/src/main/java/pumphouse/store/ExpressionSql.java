@@ -1,11 +1,11 @@
 package pumphouse.store;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Collectors;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.TypeKind;
-
 import pumphouse.sql.expression.Expression;
 
 /**
@@ -51,17 +51,23 @@ final class ExpressionSql {
             case TINYINT -> Byte.MAX_VALUE;
             case SMALLINT -> Short.MAX_VALUE;
             case INTEGER -> Integer.MAX_VALUE;
-            default -> power(type.precision()).subtract(BigInteger.ONE).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
+            default ->
+                power(type.precision())
+                        .subtract(BigInteger.ONE)
+                        .min(BigInteger.valueOf(Long.MAX_VALUE))
+                        .longValue();
         };
         long least = type.kind().isInteger() ? -most - 1 : -most;
         return "CASE WHEN %s BETWEEN %s AND %s THEN CAST(%s AS %s) END"
-                .formatted(computed, least, most, type.scale() == 0 ? computed : withPoint(computed, type.scale()), dialect.typeOf(type));
+                .formatted(computed, least, most, withPoint(computed, type.scale()), dialect.typeOf(type));
     }
 
     /** The value in the form that is computed with. */
     String of(Expression value) {
         if (value instanceof Expression.ColumnRef column) {
-            return column.index() < keys.size() ? fromStored(keys.get(column.index()), column.type()) : aggregate(column.index() - keys.size());
+            return column.index() < keys.size()
+                    ? fromStored(keys.get(column.index()), column.type())
+                    : aggregate(column.index() - keys.size());
         }
         if (value instanceof Expression.Literal literal) {
             return fromStored(StoredValues.literal(dialect, literal.type(), literal.value()), literal.type());
@@ -123,7 +129,10 @@ final class ExpressionSql {
     private String choice(List<Expression> arguments, SqlType type) {
         StringBuilder sql = new StringBuilder("CASE");
         for (int index = 0; index + 1 < arguments.size(); index += 2) {
-            sql.append(" WHEN ").append(of(arguments.get(index))).append(" THEN ").append(as(arguments.get(index + 1), type));
+            sql.append(" WHEN ")
+                    .append(of(arguments.get(index)))
+                    .append(" THEN ")
+                    .append(as(arguments.get(index + 1), type));
         }
         return sql + " ELSE " + as(arguments.get(arguments.size() - 1), type) + " END";
     }
@@ -136,7 +145,10 @@ final class ExpressionSql {
 
     private String product(Expression left, Expression right, SqlType type) {
         return isExact(type)
-                ? rescaled("(" + of(left) + " * " + of(right) + ")", left.type().scale() + right.type().scale(), type.scale())
+                ? rescaled(
+                        "(" + of(left) + " * " + of(right) + ")",
+                        left.type().scale() + right.type().scale(),
+                        type.scale())
                 : narrowed(as(left, type) + " * " + as(right, type), type);
     }
 
@@ -145,16 +157,22 @@ final class ExpressionSql {
             return narrowed(as(dividend, type) + " / NULLIF(" + as(divisor, type) + ", 0)", type);
         }
         int shift = type.scale() + divisor.type().scale() - dividend.type().scale();
-        return dialect.quotient(rescaled(of(dividend), 0, Math.max(0, shift)), "NULLIF(" + rescaled(of(divisor), 0, Math.max(0, -shift)) + ", 0)");
+        return dialect.quotient(
+                rescaled(of(dividend), 0, Math.max(0, shift)),
+                "NULLIF(" + rescaled(of(divisor), 0, Math.max(0, -shift)) + ", 0)");
     }
 
     /** A floating number that is too large to be written with {@link #FLOATING_SCALE} digits has none to round. */
     private String rounded(Expression value, String digits, SqlType type) {
         boolean exact = isExact(value.type());
         int scale = exact ? value.type().scale() : FLOATING_SCALE;
-        String step = dialect.wide("'1' || repeat('0', CAST(least(greatest(%s - %s, 0), 37) AS INTEGER))".formatted(scale, digits));
-        String result = "(" + roundedQuotient(exact ? of(value) : toExact(of(value), value.type(), scale), step) + " * " + step + ")";
-        String ofType = exact ? rescaled(result, scale, type.scale()) : "COALESCE(" + toFloating(result, scale, type) + ", " + of(value) + ")";
+        String step = dialect.wide(
+                "'1' || repeat('0', CAST(least(greatest(%s - %s, 0), 37) AS INTEGER))".formatted(scale, digits));
+        String result = "(" + roundedQuotient(exact ? of(value) : toExact(of(value), value.type(), scale), step) + " * "
+                + step + ")";
+        String ofType = exact
+                ? rescaled(result, scale, type.scale())
+                : "COALESCE(" + toFloating(result, scale, type) + ", " + of(value) + ")";
         return "CASE WHEN " + digits + " IS NOT NULL THEN " + ofType + " END";
     }
 
@@ -167,7 +185,9 @@ final class ExpressionSql {
             return of(value);
         }
         if (isExact(type)) {
-            return isExact(from) ? rescaled(of(value), from.scale(), type.scale()) : toExact(of(value), from, type.scale());
+            return isExact(from)
+                    ? rescaled(of(value), from.scale(), type.scale())
+                    : toExact(of(value), from, type.scale());
         }
         return isExact(from) ? toFloating(of(value), from.scale(), type) : narrowed(of(value), type);
     }
@@ -183,20 +203,24 @@ final class ExpressionSql {
     /** Rounds the number as it prints, so 2.675 lies half way between 2.67 and 2.68. */
     private String toExact(String floating, SqlType type, int scale) {
         String printed = "CAST(CAST(" + floating + " AS " + dialect.typeOf(type) + ") AS TEXT)";
-        return withoutPoint((dialect == Dialect.DUCKDB ? "TRY_CAST(%s AS DECIMAL(37, %s))" : "round(CAST(%s AS NUMERIC), %s)").formatted(printed, scale));
+        return withoutPoint(
+                (dialect == Dialect.DUCKDB ? "TRY_CAST(%s AS DECIMAL(37, %s))" : "round(CAST(%s AS NUMERIC), %s)")
+                        .formatted(printed, scale));
     }
 
     private String toFloating(String exact, int scale, SqlType type) {
-        return narrowed("CAST(" + withPoint(exact, scale) + " AS FLOAT8)", type);
+        return narrowed("CAST(CAST(" + exact + " AS TEXT) || 'e-" + scale + "' AS FLOAT8)", type);
     }
 
     private String withoutPoint(String decimal) {
         return dialect.wide("replace(CAST(" + decimal + " AS TEXT), '.', '')");
     }
 
-    /** As text, which both stores cast without an error of their own. */
     private static String withPoint(String exact, int scale) {
-        return "(CAST(" + exact + " AS TEXT) || 'e-" + scale + "')";
+        return scale == 0
+                ? exact
+                : "CAST(" + exact + " AS DECIMAL(38, 0)) * "
+                        + BigDecimal.valueOf(1, scale).toPlainString();
     }
 
     private static BigInteger power(int exponent) {

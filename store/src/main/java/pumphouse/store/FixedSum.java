@@ -1,11 +1,10 @@
 package pumphouse.store;
 
 import java.math.BigInteger;
+import java.sql.SQLException;
 import pumphouse.rows.Column;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.WordColumn;
-
-import java.sql.SQLException;
 
 /**
  * A sum of doubles, or of their squares, that no order of adding changes.

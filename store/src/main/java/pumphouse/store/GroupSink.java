@@ -1,6 +1,7 @@
 package pumphouse.store;
 
 import java.nio.ByteBuffer;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,8 +15,6 @@ import pumphouse.rows.Batch;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Table;
-
-import java.sql.SQLException;
 
 /**
  * Keeps a view with aggregates. The rows of one commit are aggregated in memory, and appended as one partial for each
@@ -75,7 +74,8 @@ final class GroupSink implements TableSink {
         partials = sql.partials();
         changed = new ChangedRows(cache, layout);
         keys = layout.inStoredOrder(shape.keyCount());
-        List<Integer> shown = keys.stream().map(partials.keyOfColumn()::indexOf).sorted().toList();
+        List<Integer> shown =
+                keys.stream().map(partials.keyOfColumn()::indexOf).sorted().toList();
         shownKey = shown.contains(-1) ? List.of() : shown;
         measures = new ArrayList<>(sql.measures());
     }
@@ -96,7 +96,9 @@ final class GroupSink implements TableSink {
         run = Jdbc.number(storage.connection(), "SELECT COALESCE(max(" + RUN + "), 0) + 1 FROM " + table);
         firstUnmergedRun = run;
         stored = Jdbc.number(storage.connection(), "SELECT count(*) FROM " + table);
-        storedAfterMerge = Jdbc.number(storage.connection(), "SELECT count(*) FROM %1$s WHERE %2$s = (SELECT min(%2$s) FROM %1$s)".formatted(table, RUN));
+        storedAfterMerge = Jdbc.number(
+                storage.connection(),
+                "SELECT count(*) FROM %1$s WHERE %2$s = (SELECT min(%2$s) FROM %1$s)".formatted(table, RUN));
     }
 
     @Override
@@ -183,7 +185,8 @@ final class GroupSink implements TableSink {
         loader.add(SqlType.BIGINT, run);
         for (int index = 0; index < keys.size(); index++) {
             Object value = key.get(index);
-            loader.add(layout.feed().type(keys.get(index)), value instanceof ByteBuffer binary ? binary.array() : value);
+            loader.add(
+                    layout.feed().type(keys.get(index)), value instanceof ByteBuffer binary ? binary.array() : value);
         }
         for (Measure.Partial partial : group.partials) {
             partial.write(loader);
@@ -209,9 +212,11 @@ final class GroupSink implements TableSink {
         if (changed.isEmpty()) {
             return;
         }
-        String condition = "(%1$s) IN (SELECT %1$s FROM %2$s WHERE %3$s = %4$s)".formatted(String.join(", ", partials.keys()), layout.relation(), RUN, run);
+        String condition = "(%1$s) IN (SELECT %1$s FROM %2$s WHERE %3$s = %4$s)"
+                .formatted(String.join(", ", partials.keys()), layout.relation(), RUN, run);
         Schema schema = layout.table().schema();
-        for (@Nullable Object[] row : Jdbc.rows(storage.connection(), schema, partials.select(partials.keys(), condition, true))) {
+        for (@Nullable
+        Object[] row : Jdbc.rows(storage.connection(), schema, partials.select(partials.keys(), condition, true))) {
             List<@Nullable Object> key = new ArrayList<>(shownKey.size());
             shownKey.forEach(column -> key.add(StoredValues.comparable(schema.type(column), row[column])));
             changed.put(key, row);
@@ -224,10 +229,15 @@ final class GroupSink implements TableSink {
         List<String> items = new ArrayList<>(List.of("max(" + Storage.CHANGED + ")", Long.toString(run)));
         items.addAll(keyColumns);
         measures.forEach(measure -> items.addAll(measure.merges(storage.dialect())));
-        String partialsToMerge = " FROM %s WHERE %s BETWEEN %s AND %s".formatted(layout.relation(), RUN, firstRun, run - 1);
-        long merged = Jdbc.run(storage.connection(), "INSERT INTO " + layout.relation() + " SELECT " + String.join(", ", items) + partialsToMerge
-                + (keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keyColumns))
-                + timeKey().map(key -> " ORDER BY " + layout.column(key)).orElse(""));
+        String partialsToMerge =
+                " FROM %s WHERE %s BETWEEN %s AND %s".formatted(layout.relation(), RUN, firstRun, run - 1);
+        long merged = Jdbc.run(
+                storage.connection(),
+                "INSERT INTO " + layout.relation() + " SELECT " + String.join(", ", items) + partialsToMerge
+                        + (keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keyColumns))
+                        + timeKey()
+                                .map(key -> " ORDER BY " + layout.column(key))
+                                .orElse(""));
         Jdbc.run(storage.connection(), "DELETE" + partialsToMerge);
         stored += merged - count;
         unmerged = 0;
@@ -237,9 +247,15 @@ final class GroupSink implements TableSink {
     /** A group goes as a whole, or not at all. */
     private void expire(long before) throws SQLException {
         String partition = keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", partials.keys());
-        long removed = Jdbc.run(storage.connection(),
+        long removed = Jdbc.run(
+                storage.connection(),
                 "DELETE FROM %1$s WHERE %2$s IN (SELECT place FROM (SELECT %2$s AS place, max(%3$s) OVER (%4$s) AS latest FROM %1$s) AS ages WHERE latest < %5$s)"
-                        .formatted(layout.relation(), storage.dialect().rowIdentity(), Storage.CHANGED, partition, before));
+                        .formatted(
+                                layout.relation(),
+                                storage.dialect().rowIdentity(),
+                                Storage.CHANGED,
+                                partition,
+                                before));
         if (removed > 0) {
             changed.markUnknown();
             stored -= removed;

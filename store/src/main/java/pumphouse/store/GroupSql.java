@@ -39,7 +39,8 @@ final class GroupSql {
         this.layout = layout;
         unit = dialect.wide(BigInteger.ONE.shiftLeft(FixedSum.FRACTION_BITS));
         floatingUnit = "CAST('" + BigInteger.ONE.shiftLeft(FixedSum.FRACTION_BITS) + "' AS FLOAT8)";
-        List<String> keys = IntStream.range(0, shape.keyCount()).mapToObj(layout::column).toList();
+        List<String> keys =
+                IntStream.range(0, shape.keyCount()).mapToObj(layout::column).toList();
         expressions = new ExpressionSql(dialect, keys);
         measures.add(rowCount());
         List<String> aggregates = new ArrayList<>(List.of(rowCount().name()));
@@ -52,10 +53,13 @@ final class GroupSql {
                 layout.relation(),
                 keys,
                 shape.columns().stream().map(expressions::keyShownBy).toList(),
-                measures.stream().flatMap(measure -> measure.merges(dialect).stream()).toList(),
+                measures.stream()
+                        .flatMap(measure -> measure.merges(dialect).stream())
+                        .toList(),
                 aggregates,
                 IntStream.range(0, names.size())
-                        .mapToObj(index -> expressions.column(shape.columns().get(index)) + " AS " + Dialect.quote(names.get(index)))
+                        .mapToObj(index -> expressions.column(shape.columns().get(index)) + " AS "
+                                + Dialect.quote(names.get(index)))
                         .toList(),
                 having == null ? "TRUE" : expressions.of(having));
     }
@@ -77,11 +81,21 @@ final class GroupSql {
     private String result(Aggregate aggregate) {
         boolean mean = aggregate.kind() == Aggregate.Kind.AVG;
         return switch (aggregate.kind()) {
-            case COUNT -> dialect.wide("COALESCE("
-                    + (aggregate.argument() == Aggregate.NO_ARGUMENT ? rowCount() : measure("", Measure.Kind.COUNT, aggregate)).name() + ", 0)");
-            case SUM, AVG -> aggregate.type().kind().isFloating() ? floatingSum(aggregate, mean) : exactSum(aggregate, mean);
-            case MIN, EVERY -> expressions.fromStored(measure("", Measure.Kind.LEAST, aggregate).name(), aggregate.type());
-            case MAX, ANY -> expressions.fromStored(measure("", Measure.Kind.GREATEST, aggregate).name(), aggregate.type());
+            case COUNT ->
+                dialect.wide("COALESCE("
+                        + (aggregate.argument() == Aggregate.NO_ARGUMENT
+                                        ? rowCount()
+                                        : measure("", Measure.Kind.COUNT, aggregate))
+                                .name()
+                        + ", 0)");
+            case SUM, AVG ->
+                aggregate.type().kind().isFloating() ? floatingSum(aggregate, mean) : exactSum(aggregate, mean);
+            case MIN, EVERY ->
+                expressions.fromStored(
+                        measure("", Measure.Kind.LEAST, aggregate).name(), aggregate.type());
+            case MAX, ANY ->
+                expressions.fromStored(
+                        measure("", Measure.Kind.GREATEST, aggregate).name(), aggregate.type());
             case VAR_POP -> variance(aggregate, 0);
             case VAR_SAMP -> variance(aggregate, 1);
             case STDDEV_POP -> "sqrt(" + variance(aggregate, 0) + ")";
@@ -93,7 +107,11 @@ final class GroupSql {
     /** Measures that are combined share a {@code family} of their own, so that they cover the same rows even if they were added later. */
     private Measure measure(String family, Measure.Kind kind, Aggregate aggregate) {
         int argument = aggregate.argument();
-        Measure measure = new Measure(kind, layout.column(argument) + "_" + family + kind.name().toLowerCase(Locale.ROOT), argument, layout.feed().type(argument));
+        Measure measure = new Measure(
+                kind,
+                layout.column(argument) + "_" + family + kind.name().toLowerCase(Locale.ROOT),
+                argument,
+                layout.feed().type(argument));
         measures.add(measure);
         return measure;
     }
@@ -102,7 +120,9 @@ final class GroupSql {
         Measure sum = measure("", Measure.Kind.EXACT_SUM, aggregate);
         String result = sum.whole();
         if (mean) {
-            result = aggregate.type().kind().isInteger() ? dialect.quotient(result, sum.name()) : expressions.roundedQuotient(result, sum.name());
+            result = aggregate.type().kind().isInteger()
+                    ? dialect.quotient(result, sum.name())
+                    : expressions.roundedQuotient(result, sum.name());
         }
         return "CASE WHEN " + sum.name() + " > 0 THEN " + result + " END";
     }
@@ -126,7 +146,8 @@ final class GroupSql {
         String greatest = measure("spread_", Measure.Kind.GREATEST, aggregate).name();
         String origin = "CASE WHEN abs(%1$s) < %2$s * %3$s THEN %4$s ELSE 0 END"
                 .formatted(sum.whole, count, LARGEST_ORIGIN, dialect.quotient(sum.whole, count));
-        String distances = divided(new Fixed("(%s - %s * %s)".formatted(sum.whole, origin, count), sum.fraction, sum.rest), "1");
+        String distances =
+                divided(new Fixed("(%s - %s * %s)".formatted(sum.whole, origin, count), sum.fraction, sum.rest), "1");
         String squaredDistances = divided(
                 new Fixed(
                         "(%1$s + %2$s * (%2$s * %3$s - 2 * %4$s))".formatted(squares.whole, origin, count, sum.whole),
@@ -136,7 +157,13 @@ final class GroupSql {
         String spread = "greatest(%s - power(%s, 2) / %s, 0)".formatted(squaredDistances, distances, floating(count));
         String freedom = "(" + count + " - " + constraints + ")";
         return "CASE WHEN %1$s > 0 AND %2$s = %3$s THEN 0 WHEN %1$s > 0 THEN %4$s / %5$s / CAST('1e%6$s' AS FLOAT8) END"
-                .formatted(freedom, least, greatest, spread, floating(freedom), 2 * values.type().scale());
+                .formatted(
+                        freedom,
+                        least,
+                        greatest,
+                        spread,
+                        floating(freedom),
+                        2 * values.type().scale());
     }
 
     private static Fixed fixed(Measure sum) {
@@ -145,7 +172,10 @@ final class GroupSql {
 
     /** The same number, with a fraction below 1. */
     private Fixed carried(Fixed number) {
-        return new Fixed("(" + number.whole + " + " + dialect.quotient(number.fraction, unit) + ")", "(" + number.fraction + " % " + unit + ")", number.rest);
+        return new Fixed(
+                "(" + number.whole + " + " + dialect.quotient(number.fraction, unit) + ")",
+                "(" + number.fraction + " % " + unit + ")",
+                number.rest);
     }
 
     /** The number over a positive integer, as a double. It is divided before it is rounded, so the mean of equal values is that value. */
@@ -153,14 +183,24 @@ final class GroupSql {
         Fixed parts = carried(number);
         String joined = "(%s * %s + %s)".formatted(parts.whole, unit, parts.fraction);
         String small = "(" + quotientAsDouble(joined, divisor) + ") / " + floatingUnit;
-        String large = "%s + %s / %s / %s".formatted(quotientAsDouble(parts.whole, divisor), floating(parts.fraction), floatingUnit, floating(divisor));
-        return "(CASE WHEN abs(%s) < %s THEN %s ELSE %s END + %s / %s)".formatted(parts.whole, SMALL_WHOLE, small, large, parts.rest, floating(divisor));
+        String large = "%s + %s / %s / %s"
+                .formatted(
+                        quotientAsDouble(parts.whole, divisor),
+                        floating(parts.fraction),
+                        floatingUnit,
+                        floating(divisor));
+        return "(CASE WHEN abs(%s) < %s THEN %s ELSE %s END + %s / %s)"
+                .formatted(parts.whole, SMALL_WHOLE, small, large, parts.rest, floating(divisor));
     }
 
     private String quotientAsDouble(String dividend, String divisor) {
         return divisor.equals("1")
                 ? dialect.nearestDouble(dividend)
-                : "%s + %s / %s".formatted(dialect.nearestDouble(dialect.quotient(dividend, divisor)), floating(dividend + " % " + divisor), floating(divisor));
+                : "%s + %s / %s"
+                        .formatted(
+                                dialect.nearestDouble(dialect.quotient(dividend, divisor)),
+                                floating(dividend + " % " + divisor),
+                                floating(divisor));
     }
 
     private static String floating(String number) {

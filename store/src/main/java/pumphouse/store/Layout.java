@@ -29,6 +29,9 @@ public record Layout(Table table, Schema feed, String storage, List<Integer> slo
 
     /** The first {@code count} columns of the feed, in the storage's order. */
     List<Integer> inStoredOrder(int count) {
-        return IntStream.range(0, count).boxed().sorted(Comparator.comparing(slots::get)).toList();
+        return IntStream.range(0, count)
+                .boxed()
+                .sorted(Comparator.comparing(slots::get))
+                .toList();
     }
 }

@@ -1,10 +1,9 @@
 package pumphouse.store;
 
 import java.math.BigInteger;
+import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.SqlType;
-
-import java.sql.SQLException;
 
 /** Takes rows value by value, in the order of their table's columns. They are in the table once it is closed. */
 interface Loader extends AutoCloseable {

@@ -1,5 +1,6 @@
 package pumphouse.store;
 
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +12,6 @@ import pumphouse.rows.TypeKind;
 import pumphouse.rows.ValueOrder;
 import pumphouse.rows.WordColumn;
 import pumphouse.sql.plan.Aggregate;
-
-import java.sql.SQLException;
 
 /**
  * One mergeable summary of a column of a view's feed. An aggregate is computed from one or more of them.

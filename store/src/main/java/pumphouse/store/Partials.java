@@ -38,17 +38,24 @@ public record Partials(
      * @param withHaving whether the view's HAVING is applied to the new groups
      */
     public String select(List<String> grouping, String condition, boolean withHaving) {
-        Stream<String> grouped = IntStream.range(0, keys.size()).mapToObj(key -> grouping.get(key) + " AS " + keys.get(key));
+        Stream<String> grouped =
+                IntStream.range(0, keys.size()).mapToObj(key -> grouping.get(key) + " AS " + keys.get(key));
         String merged = "SELECT %s FROM %s WHERE %s%s"
                 .formatted(list(grouped, merges), relation, condition, groupByFirst(keys.size()));
         return "SELECT %s FROM (SELECT %s FROM (%s) AS merged) AS totals WHERE %s"
-                .formatted(String.join(", ", columns), list(keys.stream(), aggregates), merged, withHaving ? having : "TRUE");
+                .formatted(
+                        String.join(", ", columns),
+                        list(keys.stream(), aggregates),
+                        merged,
+                        withHaving ? having : "TRUE");
     }
 
     static String groupByFirst(int count) {
         return count == 0
                 ? ""
-                : IntStream.rangeClosed(1, count).mapToObj(Integer::toString).collect(Collectors.joining(", ", " GROUP BY ", ""));
+                : IntStream.rangeClosed(1, count)
+                        .mapToObj(Integer::toString)
+                        .collect(Collectors.joining(", ", " GROUP BY ", ""));
     }
 
     private static String list(Stream<String> first, List<String> second) {

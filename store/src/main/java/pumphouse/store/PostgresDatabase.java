@@ -4,18 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.HexFormat;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import pumphouse.rows.SqlType;
-
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import pumphouse.rows.SqlType;
 
 /** A PostgreSQL server, of version 15 or later. */
 final class PostgresDatabase implements Database {
@@ -74,10 +72,6 @@ final class PostgresDatabase implements Database {
         }
     }
 
-    /** PostgreSQL is backed up with its own tools. */
-    @Override
-    public void backup(Path target) {}
-
     @Override
     public void close() {}
 
@@ -87,7 +81,8 @@ final class PostgresDatabase implements Database {
 
     private static Connection connect(String url, String setting) throws SQLException {
         if (Driver.parseURL(url, null) == null) {
-            throw new StoreException("The store's URL cannot be read. Write jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
+            throw new StoreException(
+                    "The store's URL cannot be read. Write jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
         }
         Properties defaults = new Properties();
         defaults.setProperty("ApplicationName", "pumphouse");
@@ -95,7 +90,10 @@ final class PostgresDatabase implements Database {
         defaults.setProperty("loginTimeout", "10");
         defaults.setProperty("socketTimeout", "900");
         Connection connection = requireNonNull(new Driver().connect(url, defaults));
-        Jdbc.run(connection, "SET TimeZone = 'UTC'; SET search_path = public; SET standard_conforming_strings = on; SET jit = off; " + setting);
+        Jdbc.run(
+                connection,
+                "SET TimeZone = 'UTC'; SET search_path = public; SET standard_conforming_strings = on; SET jit = off; "
+                        + setting);
         return connection;
     }
 

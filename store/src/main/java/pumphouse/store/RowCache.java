@@ -52,7 +52,8 @@ final class RowCache {
     }
 
     /** The row, or {@link #NO_ROW}. What {@code store} gives is kept, unless a commit was published while it was read. */
-    @Nullable Object[] get(String table, List<@Nullable Object> key, int width, Supplier<@Nullable Object[]> store) {
+    @Nullable
+    Object[] get(String table, List<@Nullable Object> key, int width, Supplier<@Nullable Object[]> store) {
         Object version;
         synchronized (this) {
             Shelf shelf = shelf(table);

@@ -1,5 +1,6 @@
 package pumphouse.store;
 
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -12,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Batch;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Table;
-
-import java.sql.SQLException;
 
 /** Keeps a feed's rows as they are: all of them, or with a key, the last of each key. */
 final class RowSink implements TableSink {
@@ -76,7 +75,11 @@ final class RowSink implements TableSink {
         write();
         OptionalLong before = storage.dueExpiry();
         if (before.isPresent()
-                && Jdbc.run(storage.connection(), "DELETE FROM " + layout.relation() + " WHERE " + Storage.CHANGED + " < " + before.getAsLong()) > 0) {
+                && Jdbc.run(
+                                storage.connection(),
+                                "DELETE FROM " + layout.relation() + " WHERE " + Storage.CHANGED + " < "
+                                        + before.getAsLong())
+                        > 0) {
             changed.markUnknown();
         }
     }
@@ -125,15 +128,24 @@ final class RowSink implements TableSink {
                 }
             }
         }
-        List<String> columns = Stream.concat(Stream.of(Storage.CHANGED), storedOrder.stream().map(layout::column)).toList();
+        List<String> columns = Stream.concat(
+                        Stream.of(Storage.CHANGED), storedOrder.stream().map(layout::column))
+                .toList();
         List<String> keyColumns = key.stream().map(layout::column).toList();
-        Jdbc.run(storage.connection(), "MERGE INTO %s AS kept USING %s ON %s WHEN MATCHED THEN UPDATE SET %s WHEN NOT MATCHED THEN INSERT VALUES (%s)"
-                .formatted(
-                        layout.relation(),
-                        STAGED,
-                        keyColumns.stream().map(column -> "kept." + column + " = " + staged(column)).collect(Collectors.joining(" AND ")),
-                        columns.stream().filter(column -> !keyColumns.contains(column)).map(column -> column + " = " + staged(column)).collect(Collectors.joining(", ")),
-                        columns.stream().map(RowSink::staged).collect(Collectors.joining(", "))));
+        Jdbc.run(
+                storage.connection(),
+                "MERGE INTO %s AS kept USING %s ON %s WHEN MATCHED THEN UPDATE SET %s WHEN NOT MATCHED THEN INSERT VALUES (%s)"
+                        .formatted(
+                                layout.relation(),
+                                STAGED,
+                                keyColumns.stream()
+                                        .map(column -> "kept." + column + " = " + staged(column))
+                                        .collect(Collectors.joining(" AND ")),
+                                columns.stream()
+                                        .filter(column -> !keyColumns.contains(column))
+                                        .map(column -> column + " = " + staged(column))
+                                        .collect(Collectors.joining(", ")),
+                                columns.stream().map(RowSink::staged).collect(Collectors.joining(", "))));
         Jdbc.run(storage.connection(), "DROP TABLE " + STAGED);
     }
 

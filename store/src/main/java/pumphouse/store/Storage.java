@@ -1,5 +1,9 @@
 package pumphouse.store;
 
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,11 +12,6 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Table;
-
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 
 /** The table that holds one layout's rows, on a writer's connection. Each has the column {@link #CHANGED}. */
 final class Storage {
@@ -83,12 +82,16 @@ final class Storage {
         }
         for (Map.Entry<String, String> column : columns.entrySet()) {
             if (!present.contains(column.getKey())) {
-                Jdbc.run(connection, "ALTER TABLE " + layout.relation() + " ADD COLUMN " + column.getKey() + " " + column.getValue());
+                Jdbc.run(
+                        connection,
+                        "ALTER TABLE " + layout.relation() + " ADD COLUMN " + column.getKey() + " "
+                                + column.getValue());
                 present.add(column.getKey());
             }
         }
         if (layout.table().retention() > 0) {
-            Jdbc.texts(connection, "SELECT " + CHANGED + " FROM " + layout.relation() + " ORDER BY 1 DESC LIMIT 1").forEach(time -> saw(Long.parseLong(time)));
+            Jdbc.texts(connection, "SELECT " + CHANGED + " FROM " + layout.relation() + " ORDER BY 1 DESC LIMIT 1")
+                    .forEach(time -> saw(Long.parseLong(time)));
         }
         return present;
     }
@@ -96,7 +99,8 @@ final class Storage {
     /** The definitions of columns of the feed. */
     Map<String, String> definitions(List<Integer> columns) {
         Map<String, String> definitions = new LinkedHashMap<>();
-        columns.forEach(column -> definitions.put(layout.column(column), dialect.columnType(layout.feed().type(column))));
+        columns.forEach(column -> definitions.put(
+                layout.column(column), dialect.columnType(layout.feed().type(column))));
         return definitions;
     }
 
@@ -142,6 +146,14 @@ final class Storage {
 
     StoredTable describe(String application, List<Integer> key, @Nullable Partials partials) {
         Table table = layout.table();
-        return new StoredTable(table.name(), application, table.isView(), table.schema(), key, table.axes(), layout.relation(), partials);
+        return new StoredTable(
+                table.name(),
+                application,
+                table.isView(),
+                table.schema(),
+                key,
+                table.axes(),
+                layout.relation(),
+                partials);
     }
 }

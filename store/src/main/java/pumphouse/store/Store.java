@@ -4,12 +4,15 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import pumphouse.sql.Names;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,11 +20,7 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Schema;
-
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import pumphouse.sql.Names;
 
 /**
  * The tables and views of all applications.
@@ -38,7 +37,8 @@ public final class Store implements Closeable {
 
     private final Path folder;
     private final @Nullable StoreSettings postgres;
-    private final RowCache cache = new RowCache(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 16));
+    private final RowCache cache =
+            new RowCache(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 16));
     private final BlockingQueue<Connection> idleReaders = new ArrayBlockingQueue<>(IDLE_READERS);
     private volatile @Nullable Database database;
     private volatile List<StoredTable> tables = List.of();
@@ -82,7 +82,8 @@ public final class Store implements Closeable {
     public Optional<StoredTable> table(String name) {
         List<StoredTable> all = tables();
         return Names.match(name, all.stream().map(StoredTable::name).toList())
-                .flatMap(found -> all.stream().filter(table -> table.name().equals(found)).findFirst());
+                .flatMap(found ->
+                        all.stream().filter(table -> table.name().equals(found)).findFirst());
     }
 
     /**
@@ -95,7 +96,9 @@ public final class Store implements Closeable {
         Schema keyColumns = table.schema().select(table.key());
         if (key.size() != keyColumns.size() || key.isEmpty()) {
             throw new IllegalArgumentException(
-                    table.key().isEmpty() ? table.name() + " has no key" : "The key of " + table.name() + " is " + String.join(", ", keyColumns.names()));
+                    table.key().isEmpty()
+                            ? table.name() + " has no key"
+                            : "The key of " + table.name() + " is " + String.join(", ", keyColumns.names()));
         }
         List<Object> values = new ArrayList<>();
         List<@Nullable Object> comparable = new ArrayList<>();
@@ -103,15 +106,31 @@ public final class Store implements Closeable {
             values.add(StoredValues.parse(keyColumns.field(index), key.get(index)));
             comparable.add(StoredValues.comparable(keyColumns.type(index), values.get(index)));
         }
-        @Nullable Object[] row = cache.get(table.storage(), comparable, table.schema().size(), () -> read(table, keyColumns, values));
-        return row.length == 0 ? Optional.empty() : Optional.of(new BatchBuilder(table.schema(), 1).add(row).build());
+        @Nullable
+        Object[] row =
+                cache.get(table.storage(), comparable, table.schema().size(), () -> read(table, keyColumns, values));
+        return row.length == 0
+                ? Optional.empty()
+                : Optional.of(new BatchBuilder(table.schema(), 1).add(row).build());
     }
 
-    /** Adds the store, as of one moment, to a copy of the data folder. With PostgreSQL there is nothing to add. */
-    public void backup(Path copyOfDataFolder) {
+    /**
+     * Copies the store as of now, has {@code copyRest} make the folder {@code target}, and adds the copy to it. With PostgreSQL
+     * there is nothing to add.
+     */
+    public void backup(Path target, Runnable copyRest) {
         try {
-            if (Files.exists(folder.resolve(DuckDatabase.FILE))) {
-                database().backup(copyOfDataFolder.resolve(FOLDER));
+            if (!Files.exists(folder.resolve(DuckDatabase.FILE)) || !(database() instanceof DuckDatabase embedded)) {
+                copyRest.run();
+                return;
+            }
+            Path copy = scratchPath().resolve("backup.duckdb");
+            try {
+                embedded.copyTo(copy);
+                copyRest.run();
+                Files.move(copy, Files.createDirectories(target.resolve(FOLDER)).resolve(DuckDatabase.FILE));
+            } finally {
+                Files.deleteIfExists(copy);
             }
         } catch (SQLException | IOException failure) {
             throw new StoreException(failure);
@@ -141,8 +160,11 @@ public final class Store implements Closeable {
 
     /** Takes the tables that an application has just committed. */
     synchronized void publish(String application, List<StoredTable> its) {
-        tables.stream().filter(table -> table.application().equals(application)).forEach(table -> cache.forget(table.storage()));
-        tables = Stream.concat(tables.stream().filter(table -> !table.application().equals(application)), its.stream())
+        tables.stream()
+                .filter(table -> table.application().equals(application))
+                .forEach(table -> cache.forget(table.storage()));
+        tables = Stream.concat(
+                        tables.stream().filter(table -> !table.application().equals(application)), its.stream())
                 .sorted(Comparator.comparing(StoredTable::name))
                 .toList();
     }
@@ -202,7 +224,8 @@ public final class Store implements Closeable {
         String columns = table.schema().names().stream().map(Dialect::quote).collect(Collectors.joining(", "));
         Connection reader = Objects.requireNonNullElseGet(idleReaders.poll(), this::connect);
         try {
-            var rows = Jdbc.rows(reader, table.schema(), "SELECT " + columns + " FROM " + table.relation() + " WHERE " + condition);
+            var rows = Jdbc.rows(
+                    reader, table.schema(), "SELECT " + columns + " FROM " + table.relation() + " WHERE " + condition);
             if (!idleReaders.offer(reader)) {
                 reader.close();
             }

@@ -7,6 +7,9 @@ public final class StoreException extends RuntimeException {
     }
 
     StoreException(Exception cause) {
-        super("The store failed: " + String.valueOf(cause.getMessage()).lines().findFirst().orElse(""), cause);
+        super(
+                "The store failed: "
+                        + String.valueOf(cause.getMessage()).lines().findFirst().orElse(""),
+                cause);
     }
 }

@@ -1,13 +1,12 @@
 package pumphouse.store;
 
 import java.io.Closeable;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import pumphouse.rows.Batch;
 import pumphouse.sql.plan.Table;
-
-import java.sql.Connection;
-import java.sql.SQLException;
 
 /**
  * Writes the tables of one application. Whatever it is given between two commits becomes visible at once, in all of them.
@@ -53,11 +52,15 @@ public final class StoreWriter implements Closeable {
     }
 
     public boolean holds(String storage) {
-        return transact(() -> Catalog.storages(connection, application, Long.MAX_VALUE).contains(storage));
+        return transact(
+                () -> Catalog.storages(connection, application, Long.MAX_VALUE).contains(storage));
     }
 
     public boolean hasRows(String storage) {
-        return holds(storage) && transact(() -> !Jdbc.texts(connection, "SELECT 1 FROM " + Database.INTERNAL + "." + storage + " LIMIT 1").isEmpty());
+        return holds(storage)
+                && transact(
+                        () -> !Jdbc.texts(connection, "SELECT 1 FROM " + Database.INTERNAL + "." + storage + " LIMIT 1")
+                                .isEmpty());
     }
 
     /**
@@ -127,7 +130,7 @@ public final class StoreWriter implements Closeable {
             change(() -> {
                 Catalog.forget(connection, application);
                 publish(Long.MAX_VALUE);
-                });
+            });
         }
     }
 
@@ -139,7 +142,8 @@ public final class StoreWriter implements Closeable {
 
     /** A storage of a later generation than {@code upTo} is being filled for it, and stays. */
     private void publish(long upTo) throws SQLException {
-        List<StoredTable> wanted = sinks.stream().map(sink -> sink.describe(application)).toList();
+        List<StoredTable> wanted =
+                sinks.stream().map(sink -> sink.describe(application)).toList();
         List<StoredTable> present = Catalog.tables(connection);
         for (StoredTable table : present) {
             if (table.application().equals(application) && !wanted.contains(table)) {
@@ -150,7 +154,10 @@ public final class StoreWriter implements Closeable {
         for (int index = 0; index < wanted.size(); index++) {
             StoredTable table = wanted.get(index);
             if (!present.contains(table)) {
-                Jdbc.run(connection, "CREATE VIEW " + table.relation() + " AS " + sinks.get(index).select());
+                Jdbc.run(
+                        connection,
+                        "CREATE VIEW " + table.relation() + " AS "
+                                + sinks.get(index).select());
                 database.share(connection, table.relation() + ", " + table.storage());
                 Catalog.add(connection, table);
             }

@@ -2,30 +2,29 @@ package pumphouse.store;
 
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.util.HexFormat;
-import java.util.List;
-import java.util.Arrays;
-import pumphouse.rows.Batch;
-import pumphouse.rows.Column;
-import pumphouse.rows.ObjectColumn;
-import pumphouse.rows.Schema;
-import java.util.Locale;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import pumphouse.rows.Field;
-import pumphouse.rows.GeoPoint;
-import pumphouse.rows.SqlType;
-
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.util.Base64;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Column;
+import pumphouse.rows.Field;
+import pumphouse.rows.GeoPoint;
+import pumphouse.rows.ObjectColumn;
+import pumphouse.rows.Schema;
+import pumphouse.rows.SqlType;
 
 /** Between values in the form of {@link Column#get}, and what a store takes and gives. */
 final class StoredValues {
@@ -63,9 +62,11 @@ final class StoredValues {
 
     static String literal(Dialect dialect, SqlType type, @Nullable Object value) {
         if (value instanceof byte[] bytes) {
-            return (dialect == Dialect.DUCKDB ? "unhex('%s')" : "decode('%s', 'hex')").formatted(HexFormat.of().formatHex(bytes));
+            return (dialect == Dialect.DUCKDB ? "unhex('%s')" : "decode('%s', 'hex')")
+                    .formatted(HexFormat.of().formatHex(bytes));
         }
-        return "CAST(" + (value == null ? "NULL" : Dialect.literal(text(type, value))) + " AS " + dialect.typeOf(type) + ")";
+        return "CAST(" + (value == null ? "NULL" : Dialect.literal(text(type, value))) + " AS " + dialect.typeOf(type)
+                + ")";
     }
 
     /** An object that equals another exactly where the store finds the two values equal. */
@@ -135,7 +136,10 @@ final class StoredValues {
             case BINARY, VARBINARY -> results.getBytes(column);
             case DATE -> results.getObject(column, LocalDate.class).toEpochDay() * DAY;
             case TIME -> results.getObject(column, LocalTime.class).toNanoOfDay() / NANOS_PER_MILLI;
-            case TIMESTAMP -> results.getObject(column, LocalDateTime.class).toInstant(ZoneOffset.UTC).toEpochMilli();
+            case TIMESTAMP ->
+                results.getObject(column, LocalDateTime.class)
+                        .toInstant(ZoneOffset.UTC)
+                        .toEpochMilli();
             default -> results.getLong(column);
         };
     }
@@ -149,7 +153,8 @@ final class StoredValues {
         SqlType type = field.type();
         try {
             return switch (type.kind()) {
-                case BOOLEAN -> (long) Objects.checkIndex(List.of("false", "true").indexOf(text.toLowerCase(Locale.ROOT)), 2);
+                case BOOLEAN ->
+                    (long) Objects.checkIndex(List.of("false", "true").indexOf(text.toLowerCase(Locale.ROOT)), 2);
                 case TINYINT, SMALLINT -> (long) Short.parseShort(text);
                 case INTEGER -> (long) Integer.parseInt(text);
                 case DECIMAL -> decimal(type, text);
@@ -161,13 +166,18 @@ final class StoredValues {
                 case BINARY, VARBINARY -> Base64.getDecoder().decode(text);
                 case DATE -> LocalDate.parse(text).toEpochDay() * DAY;
                 case TIME -> LocalTime.parse(text).toNanoOfDay() / NANOS_PER_MILLI;
-                case TIMESTAMP -> OffsetDateTime.parse(text.replace(' ', 'T') + (text.matches(".*(Z|[+-]\\d\\d:\\d\\d)") ? "" : "Z"))
-                        .toInstant()
-                        .toEpochMilli();
+                case TIMESTAMP ->
+                    OffsetDateTime.parse(text.replace(' ', 'T') + (text.matches(".*(Z|[+-]\\d\\d:\\d\\d)") ? "" : "Z"))
+                            .toInstant()
+                            .toEpochMilli();
                 default -> Long.parseLong(text);
             };
-        } catch (IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException | DateTimeException unreadable) {
-            throw new IllegalArgumentException("The key's column " + field.name() + " takes a value of type " + type, unreadable);
+        } catch (IllegalArgumentException
+                | IndexOutOfBoundsException
+                | ArithmeticException
+                | DateTimeException unreadable) {
+            throw new IllegalArgumentException(
+                    "The key's column " + field.name() + " takes a value of type " + type, unreadable);
         }
     }
 

@@ -1,8 +1,7 @@
 package pumphouse.store;
 
-import pumphouse.rows.Batch;
-
 import java.sql.SQLException;
+import pumphouse.rows.Batch;
 
 /** Turns the feed of one table into changes to its storage, within its writer's transactions. */
 interface TableSink {

@@ -5,12 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-
-import java.sql.Connection;
-import java.sql.SQLException;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class StoreTest {
@@ -20,7 +19,7 @@ class StoreTest {
     @Test
     void opensNothingUntilItIsUsed() {
         try (Store store = new Store(data, null)) {
-            store.backup(data.resolve("copy"));
+            store.backup(data.resolve("copy"), () -> {});
             assertThat(data).isEmptyDirectory();
         }
     }
@@ -43,11 +42,17 @@ class StoreTest {
         Path outside = Files.writeString(data.resolve("outside.csv"), "a\n1\n");
         try (Store store = new Store(data, null);
                 Connection reader = store.connect()) {
-            assertThatThrownBy(() -> Jdbc.texts(reader, "FROM read_csv('" + outside + "')")).hasMessageContaining("Permission");
-            assertThatThrownBy(() -> Jdbc.run(reader, "SET memory_limit = '1TB'")).hasMessageContaining("locked");
-            assertThat(Jdbc.texts(reader, "SELECT current_setting('autoinstall_known_extensions') OR current_setting('autoload_known_extensions')"))
+            assertThatThrownBy(() -> Jdbc.texts(reader, "FROM read_csv('" + outside + "')"))
+                    .hasMessageContaining("Permission");
+            assertThatThrownBy(() -> Jdbc.run(reader, "SET memory_limit = '1TB'"))
+                    .hasMessageContaining("locked");
+            assertThat(
+                            Jdbc.texts(
+                                    reader,
+                                    "SELECT current_setting('autoinstall_known_extensions') OR current_setting('autoload_known_extensions')"))
                     .containsExactly("false");
-            assertThat(Jdbc.texts(reader, "SELECT current_schema() || current_setting('TimeZone')")).containsExactly("publicUTC");
+            assertThat(Jdbc.texts(reader, "SELECT current_schema() || current_setting('TimeZone')"))
+                    .containsExactly("publicUTC");
             Path inside = store.scratch().resolve("one.parquet");
             Jdbc.run(reader, "COPY (SELECT 1) TO '" + inside + "'");
             assertThat(inside).exists();
@@ -59,7 +64,8 @@ class StoreTest {
         try (Store store = new Store(data, TestPostgres.newDatabase());
                 Connection reader = store.connect()) {
             assertThatThrownBy(() -> Jdbc.run(reader, "CREATE TABLE t (a INT)")).hasMessageContaining("read-only");
-            assertThatThrownBy(() -> Jdbc.texts(reader, "SELECT * FROM " + Catalog.POSITIONS)).hasMessageContaining("permission denied");
+            assertThatThrownBy(() -> Jdbc.texts(reader, "SELECT * FROM " + Catalog.POSITIONS))
+                    .hasMessageContaining("permission denied");
         }
     }
 
@@ -67,7 +73,9 @@ class StoreTest {
     void queriesNeverRunAsASuperuser() {
         String url = TestPostgres.newDatabase().url().replace("writer", "admin");
         try (Store store = new Store(data, new StoreSettings(url, url))) {
-            assertThatThrownBy(store::connect).hasMessageContaining("role admin").hasMessageContaining("reader_url");
+            assertThatThrownBy(store::connect)
+                    .hasMessageContaining("role admin")
+                    .hasMessageContaining("reader_url");
         }
     }
 }

@@ -62,15 +62,15 @@ record ApplicationRoutes(Log log, Applications applications) {
 
     Future<Void> drop(Call call) {
         return call.answerWith(200, () -> {
-            call.expectOnly();
-            applications.drop(call.name());
+            call.expectOnly("discard");
+            applications.drop(call.name(), call.flag("discard", false));
             return Json.object().put("dropped", call.name());
         });
     }
 
     Future<Void> deploy(Call call) {
         return call.answerWith(200, () -> {
-            call.expectOnly("dry_run");
+            call.expectOnly("dry_run", "discard");
             Value request = BARE_SQL.contains(call.mediaType())
                     ? new Value("", Json.object().put("sql", new String(call.body(), StandardCharsets.UTF_8)))
                     : Value.parse(call.body()).withOnly("sql", "references", "streams", "start");
@@ -91,8 +91,13 @@ record ApplicationRoutes(Log log, Applications applications) {
                     .toList();
             StartPoint start =
                     request.find("start").map(ApplicationRoutes::startPoint).orElse(null);
-            Deployment deployment =
-                    new Deployment(call.name(), texts(call.name(), request.get("sql")), files, null, start);
+            Deployment deployment = new Deployment(
+                    call.name(),
+                    texts(call.name(), request.get("sql")),
+                    files,
+                    null,
+                    start,
+                    call.flag("discard", false));
             return new Deployments(log, applications).deploy(deployment, streams, call.flag("dry_run", false));
         });
     }
@@ -153,6 +158,12 @@ record ApplicationRoutes(Log log, Applications applications) {
                         .put("stream", sink.stream())
                         .put("target", sink.target())
                         .put("rows", sink.rows()));
+        ApplicationStatus.Tables tables = status.tables();
+        if (tables != null) {
+            ObjectNode described =
+                    answer.putObject("tables").put("lag_ms", tables.lagMillis()).put("problem", tables.problem());
+            tables.names().forEach(described.putArray("names")::add);
+        }
         return answer;
     }
 

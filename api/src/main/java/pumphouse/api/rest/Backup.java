@@ -12,20 +12,20 @@ import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import pumphouse.log.Log;
+import pumphouse.runtime.server.Applications;
 
 /**
  * Sends a copy of the data folder, as of one moment, as a zip archive. The client names no path, so it can write nowhere on
  * the server. The copy is first made inside the data folder, where it is mostly hard links, and removed afterwards.
  */
 final class Backup {
-    private final Log log;
+    private final Applications applications;
     private final Path copy;
     private final Semaphore turn = new Semaphore(1);
 
     /** Removes a copy that a crash left behind, since its links keep retention from freeing the disk. */
-    Backup(Log log, Path dataFolder) {
-        this.log = log;
+    Backup(Applications applications, Path dataFolder) {
+        this.applications = applications;
         copy = dataFolder.resolve("backup.partial");
         removeCopy();
     }
@@ -47,7 +47,7 @@ final class Backup {
     /** The file that marks a data folder comes last, so a part is never taken for one. */
     private Sender write(Sender sender) throws IOException {
         try {
-            log.backup(copy);
+            applications.backup(copy);
             ZipOutputStream zip = new ZipOutputStream(sender);
             zip.setLevel(Deflater.NO_COMPRESSION);
             for (Path file : deepestFirst()) {

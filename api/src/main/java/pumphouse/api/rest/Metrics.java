@@ -98,6 +98,15 @@ final class Metrics implements Closeable {
                 "application.lag.seconds",
                 "Age of the oldest record that it has still to take",
                 status.lagMillis() / 1e3);
+        ApplicationStatus.Tables tables = status.tables();
+        if (tables != null) {
+            application.gauge(
+                    "tables.lag.seconds",
+                    "Age of the oldest row that the store has still to take",
+                    tables.lagMillis() / 1e3);
+            application.gauge(
+                    "tables.healthy", "1 if the last write to the store succeeded", tables.problem() == null ? 1 : 0);
+        }
         status.sources().forEach(source -> add(application, "source", source));
         status.pumps().forEach(pump -> add(application, "pump", pump));
         status.sinks()

@@ -59,7 +59,7 @@ public final class RestApi implements Closeable {
                 new Route("GET", "/api/tables/{name}/rows/{key}", READ, tables::row),
                 new Route("GET", "/api/tables/{name}/history", READ, query::history),
                 new Route("GET", "/api/tables/{name}/snapshot", READ, query::snapshot),
-                new Route("POST", "/api/backup", ADMIN, new Backup(log, dataFolder)::send));
+                new Route("POST", "/api/backup", ADMIN, new Backup(applications, dataFolder)::send));
         // A sweep that fails leaves its keys for the slice's next turn.
         vertx.setPeriodic(
                 SWEEP_MILLIS,

@@ -12,6 +12,7 @@ import pumphouse.runtime.server.ApplicationException;
 import pumphouse.sql.text.Diagnostic;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
+import pumphouse.store.StoreException;
 import pumphouse.store.query.QueryException;
 
 /** A refusal, as its client sees it. */
@@ -55,6 +56,8 @@ public final class RestException extends RuntimeException {
                 case INVALID -> new RestException(400, "INVALID", null, message);
                 case IN_USE -> new RestException(409, "IN_USE", "name", message);
             };
+        } else if (failure instanceof StoreException) {
+            return new RestException(503, "STORE_UNAVAILABLE", null, message);
         } else if (failure instanceof LogException refusal) {
             String code = refusal.reason().name();
             return switch (refusal.reason()) {

@@ -42,11 +42,11 @@ public final class Server implements Closeable {
         Listener listener = new Listener(settings);
         log = Log.open(settings.data(), clock);
         closers.push(log::close);
-        Store store = new Store(settings.data(), null);
+        Store store = new Store(settings.data(), settings.store());
         closers.push(store::close);
         Queries queries = new Queries(store);
         closers.push(queries::close);
-        applications = Applications.open(log, settings.allowances());
+        applications = Applications.open(log, store, settings.allowances());
         closers.push(applications::close);
         prepare.accept(new Deployments(log, applications));
         closers.push(new Upkeep(applications)::close);

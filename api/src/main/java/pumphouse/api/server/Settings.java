@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pumphouse.runtime.server.Allowances;
+import pumphouse.store.StoreSettings;
 
 /**
  * How a server is set up.
@@ -14,6 +15,7 @@ import pumphouse.runtime.server.Allowances;
  * @param pgPort for PostgreSQL's protocol; null for the usual one, or for any that is free if {@code port} is 0
  * @param allowedHosts names by which it may be addressed, besides {@code host} and those of loopback
  * @param mostBufferedBytes for the bodies of all the requests that are under way
+ * @param store null to keep tables in the data folder
  */
 public record Settings(
         Path data,
@@ -25,7 +27,8 @@ public record Settings(
         Set<String> allowedHosts,
         Allowances allowances,
         Duration idleTimeout,
-        long mostBufferedBytes) {
+        long mostBufferedBytes,
+        @Nullable StoreSettings store) {
     public static final int DEFAULT_PORT = 4567;
     public static final int DEFAULT_PG_PORT = 5439;
 
@@ -52,7 +55,8 @@ public record Settings(
                 Set.of(),
                 Allowances.NONE,
                 Duration.ofMinutes(5),
-                buffered);
+                buffered,
+                null);
     }
 
     public Settings withPlace(Path newData, String newHost, int newPort, @Nullable Integer newPgPort) {
@@ -66,11 +70,37 @@ public record Settings(
                 allowedHosts,
                 allowances,
                 idleTimeout,
-                mostBufferedBytes);
+                mostBufferedBytes,
+                store);
     }
 
     public Settings withKeys(List<Key> newKeys) {
         return new Settings(
-                data, host, port, pgPort, newKeys, tls, allowedHosts, allowances, idleTimeout, mostBufferedBytes);
+                data,
+                host,
+                port,
+                pgPort,
+                newKeys,
+                tls,
+                allowedHosts,
+                allowances,
+                idleTimeout,
+                mostBufferedBytes,
+                store);
+    }
+
+    public Settings withStore(@Nullable StoreSettings newStore) {
+        return new Settings(
+                data,
+                host,
+                port,
+                pgPort,
+                keys,
+                tls,
+                allowedHosts,
+                allowances,
+                idleTimeout,
+                mostBufferedBytes,
+                newStore);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,6 +23,7 @@ import pumphouse.sql.text.Located;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
 import pumphouse.sql.text.SqlText;
+import pumphouse.store.StoreSettings;
 
 /**
  * Reads a configuration file. Paths in it are relative to the file.
@@ -62,7 +64,8 @@ public final class SettingsFile {
     }
 
     private Settings settings(Setting top, Settings defaults) {
-        top.withOnly("host", "port", "pg_port", "data", "keys", "tls", "allowed_hosts", "idle_timeout", "allow");
+        top.withOnly(
+                "host", "port", "pg_port", "data", "keys", "tls", "allowed_hosts", "idle_timeout", "allow", "store");
         return new Settings(
                 top.find("data").map(Setting::path).orElse(defaults.data()),
                 top.find("host")
@@ -81,7 +84,15 @@ public final class SettingsFile {
                 top.texts("allowed_hosts", "[\\w.-]+|\\[[0-9A-Fa-f:.]+]", "a host name, with no scheme or port"),
                 top.find("allow").map(SettingsFile::allowances).orElse(defaults.allowances()),
                 top.find("idle_timeout").map(Setting::length).orElse(defaults.idleTimeout()),
-                defaults.mostBufferedBytes());
+                defaults.mostBufferedBytes(),
+                top.find("store").map(SettingsFile::store).orElse(defaults.store()));
+    }
+
+    private static StoreSettings store(Setting store) {
+        Function<Setting, String> url = setting ->
+                setting.matching("jdbc:postgresql:\\S+", "a URL such as jdbc:postgresql://HOST/DATABASE?user=NAME");
+        String writer = url.apply(store.withOnly("url", "reader_url").get("url"));
+        return new StoreSettings(writer, store.find("reader_url").map(url).orElse(writer));
     }
 
     private static Allowances allowances(Setting allow) {

@@ -83,7 +83,8 @@ abstract class WithServer {
                         Set.of(),
                         allowances,
                         usual.idleTimeout(),
-                        usual.mostBufferedBytes()),
+                        usual.mostBufferedBytes(),
+                        null),
                 InstantSource.system());
         first = client(KinesisAnalyticsClient.builder(), server.address());
         second = client(KinesisAnalyticsV2Client.builder(), server.address());

@@ -248,7 +248,8 @@ class GuardsTest extends WithServer {
                 Set.of("pump.example"),
                 Allowances.NONE,
                 idle,
-                budget);
+                budget,
+                null);
     }
 
     private static String head(int contentLength) {

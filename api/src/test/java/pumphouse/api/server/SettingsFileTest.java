@@ -53,7 +53,8 @@ class SettingsFileTest {
                         Set.of("pump.example"),
                         new Allowances(List.of(folder.resolve("tables")), Set.of("REGION")),
                         Duration.ofSeconds(30),
-                        settings.mostBufferedBytes()));
+                        settings.mostBufferedBytes(),
+                        null));
         assertThat(read("# nothing\n")).isEqualTo(Settings.of(folder, 1));
     }
 

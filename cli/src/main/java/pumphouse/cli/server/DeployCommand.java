@@ -81,6 +81,9 @@ final class DeployCommand extends ClientCommand {
     @Option(names = "--dry-run", description = "Tell what would be kept and rebuilt, and change nothing.")
     boolean dryRun;
 
+    @Option(names = "--discard", description = "Go ahead even if rows of its tables or views would be lost.")
+    boolean discard;
+
     /** What an application that was read from {@code path} is called on a server. */
     static String nameOf(Application application, Path path) {
         String file = String.valueOf(path.toAbsolutePath().normalize().getFileName());
@@ -100,7 +103,8 @@ final class DeployCommand extends ClientCommand {
         for (Application application : applications) {
             application.warnings().forEach(warning -> terminal.tell("warning: " + warning.render()));
             String path = Client.applicationPath(name != null ? name : nameOf(application, applicationOptions.path));
-            JsonNode report = client.call("PUT", path + "?dry_run=" + dryRun, request(application, terminal));
+            JsonNode report = client.call(
+                    "PUT", path + "?dry_run=" + dryRun + "&discard=" + discard, request(application, terminal));
             terminal.print(Reports.ofDeploy(report, terminal::tell));
         }
         return ExitStatus.DONE;

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.cli.ExitStatus;
 import pumphouse.cli.Terminal;
@@ -64,14 +65,17 @@ final class LifecycleCommands {
     /** {@code pumphouse drop}. */
     @Command(
             name = "drop",
-            header = "Remove an application and its state. Its streams stay.",
+            header = "Remove an application, its state and its tables. Its streams stay.",
             customSynopsis = "pumphouse drop NAME [OPTION...]",
             sortOptions = false,
             footer = "%nExample:%n  pumphouse drop taxi")
     static final class Drop extends OnApplication {
+        @Option(names = "--discard", description = "Go ahead even if its tables or views have rows.")
+        boolean discard;
+
         @Override
         String act(Client client, String path) throws IOException {
-            client.call("DELETE", path, null);
+            client.call("DELETE", path + "?discard=" + discard, null);
             return "is dropped";
         }
     }

@@ -29,6 +29,7 @@ final class Reports {
         }
         addList(lines, "reads", status.path("inputs").valueStream());
         addList(lines, "writes", status.path("sinks").valueStream().map(sink -> sink.path("target")));
+        addList(lines, "tables", status.path("tables").path("names").valueStream());
         if (status.path("state").asText().equals("STOPPED")) {
             lines.add("  It is stopped: 'pumphouse start' starts it.");
         }
@@ -58,6 +59,11 @@ final class Reports {
                 .formatted(status.path("name").asText(), status.path("state").asText(), lag(status))));
         remarks(status).forEach(lines::add);
         addList(lines, "reads", status.path("inputs").valueStream());
+        JsonNode tables = status.path("tables");
+        addList(
+                lines,
+                "tables, with a lag of " + lag(tables),
+                tables.path("names").valueStream());
         List<List<String>> stages = new ArrayList<>(
                 List.of(List.of("SOURCE OR PUMP", "ROWS IN", "ROWS OUT", "ERRORS", "LATE", "STATE BYTES")));
         Stream.of("sources", "pumps")
@@ -97,7 +103,7 @@ final class Reports {
 
     private static Stream<String> remarks(JsonNode status) {
         return Stream.concat(
-                        Stream.of(status.path("problem")),
+                        Stream.of(status.path("problem"), status.path("tables").path("problem")),
                         status.path("notices").valueStream())
                 .filter(JsonNode::isTextual)
                 .map(JsonNode::asText);

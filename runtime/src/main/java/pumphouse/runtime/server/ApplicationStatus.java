@@ -12,6 +12,7 @@ import pumphouse.engine.Counts;
  * @param lagMillis the age of the oldest record that it has still to take, or 0
  * @param inputs the durable streams that it reads
  * @param errorStream the durable stream that holds its {@code error_stream}
+ * @param tables null if it has never had any
  */
 public record ApplicationStatus(
         String name,
@@ -23,7 +24,8 @@ public record ApplicationStatus(
         String errorStream,
         List<Stage> sources,
         List<Stage> pumps,
-        List<Delivery> sinks) {
+        List<Delivery> sinks,
+        @Nullable Tables tables) {
     /** What it is doing. */
     public enum State {
         /** Loading its snapshot, and replaying the log up to where it had come. */
@@ -38,6 +40,15 @@ public record ApplicationStatus(
 
     /** A source or a pump. {@code stateBytes} is as of the last snapshot. */
     public record Stage(String name, Counts counts, long stateBytes) {}
+
+    /**
+     * Its tables and views.
+     *
+     * @param lagMillis the age of the oldest of its rows that the store has still to take, or 0
+     * @param problem why the last write to the store failed; null once one has succeeded
+     */
+    public record Tables(
+            List<String> names, long lagMillis, @Nullable String problem) {}
 
     /** Where one of its streams goes: to the durable stream {@code target}. */
     public record Delivery(String name, String stream, String target, long rows) {}

@@ -1,7 +1,9 @@
 package pumphouse.runtime.server;
 
 import java.io.Closeable;
+import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +19,8 @@ import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.sql.plan.RecordLayout;
 import pumphouse.sql.text.SqlText;
+import pumphouse.store.Store;
+import pumphouse.store.StoreException;
 
 /**
  * The applications of one log. Each runs on a thread of its own, and goes on after a restart from exactly where it was.
@@ -25,11 +29,14 @@ import pumphouse.sql.text.SqlText;
  * of them. Nothing here happens by the clock unless an {@link Upkeep} is made, so a test can be the clock.
  *
  * <p>SQL that is wrong is a {@code SqlException}, a file that cannot be read an {@code InputException}, a request that does
- * not fit an {@link ApplicationException}, and a failing log a {@link LogException}.
+ * not fit an {@link ApplicationException}, a failing log a {@link LogException}, and a failing store a
+ * {@link StoreException}.
  */
 public final class Applications implements Closeable {
     private final Log log;
     private final Registry registry;
+    private final Store store;
+    private final Tables tables;
     private final Deployer deployer;
     private final Heartbeats heartbeats;
     private final Refreshes refreshes;
@@ -41,17 +48,19 @@ public final class Applications implements Closeable {
         return thread;
     });
 
-    private Applications(Log log, Allowances allowances) {
+    private Applications(Log log, Store store, Allowances allowances) {
         this.log = log;
+        this.store = store;
         registry = new Registry(log);
-        deployer = new Deployer(log, registry, allowances);
+        tables = new Tables(log, store, registry);
+        deployer = new Deployer(log, registry, allowances, tables);
         refreshes = new Refreshes(allowances);
         heartbeats = new Heartbeats(log, registry.ensureStream(Registry.CLOCK_STREAM));
     }
 
     /** Starts the applications that were running. Call it before the log takes any record. */
-    public static Applications open(Log log, Allowances allowances) {
-        Applications applications = new Applications(log, allowances);
+    public static Applications open(Log log, Store store, Allowances allowances) {
+        Applications applications = new Applications(log, store, allowances);
         applications.registry.all().forEach(stored -> applications.install(applications.deployer.load(stored)));
         return applications;
     }
@@ -67,7 +76,8 @@ public final class Applications implements Closeable {
      */
     public synchronized DeployReport deploy(Deployment deployment) {
         resolveDoubts();
-        return replace(deployment, null);
+        return replace(deployment, null)
+                .withWarnings(tables.awaitShown(deployment.name()).stream().toList());
     }
 
     /** As {@link #deploy}, but the application takes no record until it is started. */
@@ -117,11 +127,24 @@ public final class Applications implements Closeable {
         application.stop();
     }
 
-    /** Removes an application and its state. The streams that it wrote stay. */
-    public synchronized void drop(String name) {
+    /** As {@link #drop(String, boolean)}, but refused if it would lose stored rows. */
+    public void drop(String name) {
+        drop(name, false);
+    }
+
+    /** Removes an application, its state and its tables. The streams that it wrote stay. */
+    public synchronized void drop(String name, boolean discard) {
+        Map<String, String> losses = new LinkedHashMap<>();
+        find(name).stored().tables().forEach(table -> losses.put(table.storage(), table.table() + " would be removed"));
+        tables.refuseLosses(name, discard ? Map.of() : losses, "Drop with --discard to accept that");
         stop(name);
         record(name, () -> registry.remove(name));
         deployed.remove(name);
+        try {
+            tables.remove(name);
+        } catch (StoreException down) {
+            // The application is gone all the same, and each trim tries again.
+        }
     }
 
     /**
@@ -159,11 +182,11 @@ public final class Applications implements Closeable {
 
     /** By name. */
     public List<ApplicationStatus> statuses() {
-        return deployed.values().stream().map(Deployed::status).toList();
+        return deployed.values().stream().map(this::statusOf).toList();
     }
 
     public Optional<ApplicationStatus> status(String name) {
-        return Optional.ofNullable(deployed.get(name)).map(Deployed::status);
+        return Optional.ofNullable(deployed.get(name)).map(this::statusOf);
     }
 
     /** The SQL that was deployed. */
@@ -183,6 +206,16 @@ public final class Applications implements Closeable {
                 .activeWorker()
                 .map(worker -> worker.reached(position))
                 .orElse(CompletableFuture.completedFuture(null));
+    }
+
+    /** As {@link #caughtUp}, and then waits until the application's tables show that output, however long the store is down. */
+    public CompletableFuture<Void> tablesCurrent(String name) {
+        return caughtUp(name).thenCompose(committed -> tables.caughtUp(name));
+    }
+
+    /** Writes a copy of the data folder while all goes on. The store is copied first, so that the log can bring it level. */
+    public synchronized void backup(Path target) {
+        store.backup(target, () -> log.backup(target));
     }
 
     /** Logs a heartbeat if one is due. Windows close on a quiet stream only by these. */
@@ -229,8 +262,8 @@ public final class Applications implements Closeable {
         registry.sweep();
         log.trim(stream -> deployed.values().stream()
                 .mapToLong(application -> application.neededAfter(stream))
-                .min()
-                .orElse(Long.MAX_VALUE));
+                .reduce(tables.neededAfter(stream), Math::min));
+        tables.sweep();
     }
 
     /** Stops every thread, with a snapshot, but leaves the applications marked as running for the next start. */
@@ -238,7 +271,12 @@ public final class Applications implements Closeable {
     public synchronized void close() {
         deployed.values().forEach(application -> application.activeWorker().ifPresent(Worker::requestStop));
         deployed.values().forEach(Deployed::stop);
+        tables.close();
         snapshotWriter.shutdown();
+    }
+
+    private ApplicationStatus statusOf(Deployed application) {
+        return application.status(tables.status(application.stored().name()));
     }
 
     private boolean canBegin(Deployed application) {
@@ -285,6 +323,7 @@ public final class Applications implements Closeable {
 
     private void install(Deployed application) {
         deployed.put(application.stored().name(), application);
+        tables.follow(application);
         if (application.stored().running()) {
             application.start(snapshotWriter);
         }

@@ -101,7 +101,7 @@ final class Deployed {
                 : Long.MAX_VALUE;
     }
 
-    ApplicationStatus status() {
+    ApplicationStatus status(ApplicationStatus.@Nullable Tables tables) {
         String errorStream = Registry.outputStream(stored.name(), Plan.ERROR_STREAM);
         if (program == null) {
             ApplicationStatus.State stalled =
@@ -118,7 +118,8 @@ final class Deployed {
                     errorStream,
                     List.of(),
                     List.of(),
-                    List.of());
+                    List.of(),
+                    tables);
         }
         Worker last = worker;
         Worker.Progress progress = last != null
@@ -147,7 +148,8 @@ final class Deployed {
                         .toList(),
                 program.outlets().stream()
                         .map(outlet -> delivery(outlet, progress))
-                        .toList());
+                        .toList(),
+                tables);
     }
 
     private static ApplicationStatus.Stage stage(String name, Part part, Worker.Progress progress) {

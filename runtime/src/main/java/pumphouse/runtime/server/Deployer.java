@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Changes;
 import pumphouse.engine.Dataflow;
@@ -19,6 +20,7 @@ import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.ReferenceTable;
+import pumphouse.sql.plan.Table;
 
 /**
  * Begins a new generation of an application, at one position in the log.
@@ -26,9 +28,11 @@ import pumphouse.sql.plan.ReferenceTable;
  * <p>Everything up to that position has been emitted by the old generation, and everything after it will be by the new,
  * so nothing is sent twice. Parts that are unchanged take over their state. The others are warmed from the retained log
  * with their output dropped, for the most part while the old generation still runs. Until the one write that puts the new
- * generation in force, a failure or a crash leaves the old one as it was.
+ * generation in force, a failure or a crash leaves the old one as it was. Tables that are new or changed are filled by the
+ * same warming, out of sight.
  */
-record Deployer(Log log, Registry registry, Allowances allowances) {
+record Deployer(Log log, Registry registry, Allowances allowances, Tables tables) {
+    private static final String DISCARD = "Deploy with --discard to accept that";
     private static final Output DROPPED = (stream, rows, rowtimes) -> {};
 
     /** A generation that is in force but has not been started, and what making it did. */
@@ -89,7 +93,14 @@ record Deployer(Log log, Registry registry, Allowances allowances) {
         try {
             Program program = Program.compile(
                     deployment.name(), deployment.texts(), materialsOf(deployment, old == null ? null : old.stored()));
-            return report(program, old, changes(old, program), null);
+            tables.refuseTakenNames(program);
+            Changes changes = changes(old, program);
+            if (old == null || !old.stored().hasBegun()) {
+                return report(program, old, changes, null, List.of());
+            }
+            TableChanges moves =
+                    movesFrom(old, deployment, program, old.stored().startAfter(), changes);
+            return report(program, old, changes, null, moves.filled()).withWarnings(moves.warnings());
         } catch (Materials.NoSampleYet waiting) {
             return waitingReport(deployment, old, waiting);
         }
@@ -109,6 +120,7 @@ record Deployer(Log log, Registry registry, Allowances allowances) {
         } catch (Materials.NoSampleYet waiting) {
             return deployWaiting(deployment, old, waiting);
         }
+        tables.refuseTakenNames(program);
         program.streams().forEach(registry::ensureStream);
         registry.ensureStream(Registry.controlStream(program.name()));
         StoredApplication next = describe(deployment, program, materials, previous, seek);
@@ -116,35 +128,89 @@ record Deployer(Log log, Registry registry, Allowances allowances) {
                 || previous == null
                 || !previous.hasBegun()
                 || (seek != null && next.origin() < committed(previous))) {
-            Optional.ofNullable(old).ifPresent(Deployed::stop);
-            registry.begin(next, next.origin());
-            return new Outcome(
-                    Deployed.compiled(log, next, program),
-                    report(program, old, new Changes(Set.of(), List.of()), null));
+            return begin(old, program, next);
         }
-        return succeed(old, program, next);
+        Changes changes = changes(old, program);
+        TableChanges moves = movesFrom(old, deployment, program, next.startAfter(), changes);
+        StoredApplication placed = next.withTables(moves.placements());
+        tables.prepare(placed);
+        try (Tables.Filling filling = tables.fill(placed, program.plan(), moves.filled())) {
+            Long warmedFrom = succeed(
+                    old,
+                    program,
+                    placed,
+                    changes,
+                    filling,
+                    !changes.rebuilt().isEmpty() || !moves.filled().isEmpty());
+            return new Outcome(
+                    Deployed.compiled(log, placed, program),
+                    report(program, old, changes, warmedFrom, moves.filled()).withWarnings(moves.warnings()));
+        }
     }
 
-    private Outcome succeed(Deployed old, Program program, StoredApplication next) {
-        Changes changes = changes(old, program);
+    /** Puts a generation in force that has no state, and takes its input from the start. */
+    private Outcome begin(@Nullable Deployed old, Program program, StoredApplication next) {
+        TableChanges moves = TableChanges.afresh(
+                log,
+                program,
+                next.startAfter(),
+                old == null ? List.of() : old.stored().tables());
+        tables.refuseLosses(
+                next.name(),
+                moves.losses(),
+                "To accept that, drop the application with --discard, and deploy it with --from");
+        StoredApplication placed = next.withTables(moves.placements());
+        tables.prepare(placed);
+        Optional.ofNullable(old).ifPresent(Deployed::stop);
+        registry.begin(placed, placed.origin());
+        return new Outcome(
+                Deployed.compiled(log, placed, program),
+                report(program, old, new Changes(Set.of(), List.of()), null, List.of()));
+    }
+
+    /** Refuses to lose rows, unless the deployment says that it may. */
+    private TableChanges movesFrom(
+            Deployed old, Deployment deployment, Program program, Map<String, Long> startAfter, Changes changes) {
+        TableChanges moves = TableChanges.following(
+                log,
+                program,
+                startAfter,
+                old,
+                changes.kept(),
+                old.stored().texts().equals(deployment.texts()));
+        if (!deployment.discard()) {
+            tables.refuseLosses(deployment.name(), moves.losses(), DISCARD);
+        }
+        return moves;
+    }
+
+    /** Puts {@code next} in force where {@code old} ends. Returns the log time from which it was warmed, if it was. */
+    private @Nullable Long succeed(
+            Deployed old,
+            Program program,
+            StoredApplication next,
+            Changes changes,
+            Tables.Filling filling,
+            boolean needsPast) {
         LogFeed warm = new LogFeed(
-                log, program, next, new Dataflow(program.plan(), program.setup(next), DROPPED), next.origin());
-        if (!changes.rebuilt().isEmpty()) {
+                log, program, next, new Dataflow(program.plan(), program.setup(next), filling), next.origin());
+        if (needsPast) {
             warm.advanceTo(committed(old.stored()));
         }
         old.stop();
         Registry.await(log.settle());
         long position = committed(old.stored());
-        if (!changes.rebuilt().isEmpty()) {
+        if (needsPast) {
             warm.advanceTo(position);
         }
+        filling.commit();
         Dataflow successor = old.program()
                 .map(previous -> warm.dataflow().succeeding(stateAt(position, old, previous), changes.kept(), DROPPED))
                 .orElse(warm.dataflow());
         new Checkpoints(log, next.generation())
                 .saveFirst(position, program, successor.snapshot().toBytes());
         registry.begin(next, position);
-        return new Outcome(Deployed.compiled(log, next, program), report(program, old, changes, warm.firstLogTime()));
+        return warm.firstLogTime();
     }
 
     private byte[] stateAt(long position, Deployed old, Program program) {
@@ -168,6 +234,7 @@ record Deployer(Log log, Registry registry, Allowances allowances) {
                 StartPoint.LATEST.equals(deployment.start()) ? new StartPoint(log.now()) : deployment.start();
         StoredApplication stored =
                 stored(deployment, old == null ? null : old.stored(), files, Map.of(), Map.of(), Map.of(), start);
+        tables.prepare(stored);
         registry.begin(stored, 0);
         return new Outcome(Deployed.uncompiled(log, stored, waiting), waitingReport(deployment, old, waiting));
     }
@@ -230,7 +297,8 @@ record Deployer(Log log, Registry registry, Allowances allowances) {
                 startAfter,
                 shardCounts,
                 previous == null ? log.now() : previous.startTime(),
-                requestedStart);
+                requestedStart,
+                List.of());
     }
 
     /** Columns that were discovered stay as they are, so that a later record of another shape changes no plan. */
@@ -255,16 +323,32 @@ record Deployer(Log log, Registry registry, Allowances allowances) {
     }
 
     private static DeployReport report(
-            Program program, @Nullable Deployed old, Changes changes, @Nullable Long warmedFrom) {
-        List<String> kept =
-                changes.kept().stream().filter(Part::isPump).map(Part::pump).toList();
+            Program program,
+            @Nullable Deployed old,
+            Changes changes,
+            @Nullable Long warmedFrom,
+            List<Placement> filled) {
+        List<String> kept = changes.kept().stream()
+                .filter(part -> part.isPump() && !isOfView(part, program))
+                .map(Part::pump)
+                .toList();
         return new DeployReport(
                 program.name(),
                 old == null,
                 kept,
-                changes.rebuilt().stream().map(Part::pump).toList(),
+                Stream.concat(
+                                changes.rebuilt().stream()
+                                        .filter(part -> !isOfView(part, program))
+                                        .map(Part::pump),
+                                filled.stream().map(Placement::table))
+                        .toList(),
                 warmedFrom,
                 program.warnings());
+    }
+
+    /** A view's pump is none that its author wrote. */
+    private static boolean isOfView(Part part, Program program) {
+        return program.plan().tableFedBy(part.stream()).filter(Table::isView).isPresent();
     }
 
     private static DeployReport waitingReport(

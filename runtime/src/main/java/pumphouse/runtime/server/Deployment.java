@@ -14,13 +14,15 @@ import pumphouse.sql.text.SqlText;
  * @param folder for a deployment by the server's own user, what its paths are relative to: it may then name any path
  *     and variable. Null for one that came over the network, which may name only what the server allows
  * @param start where a new application begins in all its sources; null to follow each source's own option
+ * @param discard whether it may lose rows that the store holds
  */
 public record Deployment(
         String name,
         List<SqlText> texts,
         Map<String, File> files,
         @Nullable Path folder,
-        @Nullable StartPoint start) {
+        @Nullable StartPoint start,
+        boolean discard) {
     /** {@code name} tells the file's format, and names it in messages. */
     public record File(String name, byte[] content) {}
 
@@ -32,5 +34,15 @@ public record Deployment(
         }
         texts = List.copyOf(texts);
         files = Map.copyOf(files);
+    }
+
+    /** One that is refused if it would lose stored rows. */
+    public Deployment(
+            String name,
+            List<SqlText> texts,
+            Map<String, File> files,
+            @Nullable Path folder,
+            @Nullable StartPoint start) {
+        this(name, texts, files, folder, start, false);
     }
 }

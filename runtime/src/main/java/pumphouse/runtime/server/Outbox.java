@@ -19,17 +19,32 @@ import pumphouse.rows.Batch;
 import pumphouse.rows.Schema;
 import pumphouse.sql.Names;
 import pumphouse.sql.plan.Plan;
+import pumphouse.store.Layout;
 
 /** Turns an application's rows into records, and holds them until they are committed with the position that gave them. */
 final class Outbox implements Output {
     private final Map<String, List<Channel>> channels = new HashMap<>();
+    private final Map<String, Feed> feeds = new HashMap<>();
+    private final long generation;
     private Transaction transaction = new Transaction();
     private boolean open;
 
     private record Channel(
             StreamInfo target, RecordEncoder encoder, int keyColumn, Schema schema, boolean keepsErrors) {}
 
-    Outbox(Program program, Log log) {
+    private record Feed(StreamInfo target, FeedCodec codec) {}
+
+    Outbox(Program program, StoredApplication stored, Log log) {
+        generation = stored.generation();
+        for (Placement placement : stored.tables()) {
+            Layout layout = placement.in(program.plan());
+            String target = Tables.streamOf(stored.name());
+            feeds.put(
+                    layout.table().feed(),
+                    new Feed(
+                            log.stream(target).orElseThrow(() -> LogException.noSuchStream(target)),
+                            new FeedCodec(layout)));
+        }
         for (Outlet outlet : program.outlets()) {
             StreamInfo target =
                     log.stream(outlet.target()).orElseThrow(() -> LogException.noSuchStream(outlet.target()));
@@ -72,6 +87,10 @@ final class Outbox implements Output {
     private void add(String stream, Batch rows, long[] rowtimes, List<Optional<ErrorOrigin>> origins) {
         if (!open) {
             return;
+        }
+        Feed feed = feeds.get(stream);
+        if (feed != null) {
+            transaction.append(feed.target, feed.codec.encode(generation, rows, rowtimes));
         }
         for (Channel channel : channels.getOrDefault(stream, List.of())) {
             List<NewRecord> records = new ArrayList<>(rows.size());

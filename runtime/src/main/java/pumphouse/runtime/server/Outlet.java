@@ -47,6 +47,7 @@ record Outlet(String name, String stream, String target, String format, Schema s
                 .map(PlanNode.Scan::stream)
                 .collect(Collectors.toCollection(HashSet::new));
         plan.sinks().forEach(sink -> taken.add(sink.stream()));
+        plan.tables().forEach(table -> taken.add(table.feed()));
         plan.streams().stream()
                 .filter(stream -> !taken.contains(stream.name()))
                 .forEach(stream -> outlets.add(kept(application, stream.name(), schemas)));

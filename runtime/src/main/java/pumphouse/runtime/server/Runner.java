@@ -47,7 +47,7 @@ final class Runner {
         this.snapshotter = snapshotter;
         cursor = new Registry(log).cursor(stored.name());
         recoveredAt = cursor.position();
-        outbox = new Outbox(program, log);
+        outbox = new Outbox(program, stored, log);
         feed = new Recovery(log, program, stored, notices).start(recoveredAt, outbox);
     }
 

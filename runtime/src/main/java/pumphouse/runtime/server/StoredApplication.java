@@ -2,6 +2,7 @@ package pumphouse.runtime.server;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import pumphouse.sql.text.SqlText;
 
@@ -30,7 +31,8 @@ record StoredApplication(
         Map<String, Long> startAfter,
         Map<String, Integer> shardCounts,
         long startTime,
-        @Nullable StartPoint requestedStart) {
+        @Nullable StartPoint requestedStart,
+        List<Placement> tables) {
     static final int FORMAT_VERSION = 1;
 
     /** The key in {@code startAfter} of the position at which the generation was made. No source has this name. */
@@ -38,6 +40,11 @@ record StoredApplication(
 
     /** A file whose content is among the log's snapshots, under {@code blob}. */
     record StoredFile(String name, String blob, boolean uploaded) {}
+
+    /** One that was stored without {@code tables} has none. */
+    StoredApplication {
+        tables = Objects.requireNonNullElse(tables, List.of());
+    }
 
     /** Whether it has been compiled and given a place in the log. Until then it waits for a sample. */
     boolean hasBegun() {
@@ -53,11 +60,19 @@ record StoredApplication(
     }
 
     StoredApplication withRunning(boolean changed) {
+        return with(changed, tables);
+    }
+
+    StoredApplication withTables(List<Placement> changed) {
+        return with(running, changed);
+    }
+
+    private StoredApplication with(boolean nowRunning, List<Placement> nowTables) {
         return new StoredApplication(
                 version,
                 name,
                 generation,
-                changed,
+                nowRunning,
                 texts,
                 folder,
                 references,
@@ -65,6 +80,7 @@ record StoredApplication(
                 startAfter,
                 shardCounts,
                 startTime,
-                requestedStart);
+                requestedStart,
+                nowTables);
     }
 }

@@ -16,6 +16,7 @@ import pumphouse.engine.Counts;
 import pumphouse.engine.Part;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
+import pumphouse.store.StoreException;
 
 /**
  * The thread of one running application. It sleeps until the log commits something, and after any failure it waits and
@@ -109,7 +110,9 @@ final class Worker {
         if (cause instanceof OutOfMemoryError) {
             return "The server ran out of memory. Give it more, or keep less state";
         }
-        return cause instanceof LogException ? String.valueOf(cause.getMessage()) : cause.toString();
+        return cause instanceof LogException || cause instanceof StoreException
+                ? String.valueOf(cause.getMessage())
+                : cause.toString();
     }
 
     private void runUntilStopped() {

@@ -16,8 +16,8 @@ import pumphouse.rows.Schema;
 import pumphouse.rows.TypeKind;
 import pumphouse.rows.WordColumn;
 
-/** Batches as bytes, column by column, for a {@link SpillFile}. */
-final class BatchCodec {
+/** Batches as bytes, column by column, for a {@link SpillFile} and for the feeds of tables, whose format's version covers it. */
+public final class BatchCodec {
     private static final int ABSENT = -1;
     private static final int POINT_BYTES = 2 * Double.BYTES;
     private static final int OBJECT_OVERHEAD = 48;
@@ -25,12 +25,12 @@ final class BatchCodec {
     private final Schema schema;
     private ByteBuffer out = ByteBuffer.allocate(0);
 
-    BatchCodec(Schema schema) {
+    public BatchCodec(Schema schema) {
         this.schema = schema;
     }
 
     /** About how many bytes of heap the rows take. */
-    static long weight(Batch rows) {
+    public static long weight(Batch rows) {
         long bytes = 0;
         for (Column column : rows.columns()) {
             bytes += (Long.BYTES + 1L) * rows.size();
@@ -54,7 +54,7 @@ final class BatchCodec {
     }
 
     /** The bytes of the rows from {@code from} up to, but without, {@code to}. They last until the next call. */
-    ByteBuffer encode(Batch rows, int from, int to) {
+    public ByteBuffer encode(Batch rows, int from, int to) {
         int size = to - from;
         out.clear();
         reserve(Integer.BYTES).putInt(size);
@@ -93,14 +93,14 @@ final class BatchCodec {
     private ByteBuffer reserve(int length) {
         if (out.remaining() < length) {
             out = ByteBuffer.allocate(2 * out.position() + length)
-                    .order(ByteOrder.nativeOrder())
+                    .order(ByteOrder.LITTLE_ENDIAN)
                     .put(out.flip());
         }
         return out;
     }
 
-    Batch decode(ByteBuffer in) {
-        int size = in.order(ByteOrder.nativeOrder()).getInt();
+    public Batch decode(ByteBuffer in) {
+        int size = in.order(ByteOrder.LITTLE_ENDIAN).getInt();
         List<Column> columns = new ArrayList<>();
         for (Field field : schema.fields()) {
             Column column = Column.of(field.type(), size);

@@ -111,7 +111,8 @@ class CrashSimulationTest {
                     Map.of("", 0L),
                     Map.of("CLICKS", 2),
                     now,
-                    null);
+                    null,
+                    List.of());
             registry.begin(stored, 0);
         }
 

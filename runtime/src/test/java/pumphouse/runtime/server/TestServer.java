@@ -11,11 +11,13 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import pumphouse.log.Log;
 import pumphouse.log.NewRecord;
 import pumphouse.log.Transaction;
 import pumphouse.sql.text.SqlText;
+import pumphouse.store.Store;
 
 /** Applications over a real log, with a clock that the test moves. */
 final class TestServer implements Closeable {
@@ -25,10 +27,18 @@ final class TestServer implements Closeable {
             new AtomicLong(Instant.parse("2024-03-01T10:00:00Z").toEpochMilli());
     private final Function<InstantSource, Log> opener;
     private final Allowances allowances;
+    private final Supplier<Store> stores;
     Log log;
+    Store store;
     Applications applications;
 
+    /** For applications with no tables, whose store is never opened. */
     TestServer(Function<InstantSource, Log> opener, Allowances allowances) {
+        this(opener, () -> new Store(Path.of("target", "unused"), null), allowances);
+    }
+
+    TestServer(Function<InstantSource, Log> opener, Supplier<Store> stores, Allowances allowances) {
+        this.stores = stores;
         this.opener = opener;
         this.allowances = allowances;
         open();
@@ -112,11 +122,13 @@ final class TestServer implements Closeable {
     @Override
     public void close() {
         applications.close();
+        store.close();
         log.close();
     }
 
     private void open() {
         log = opener.apply(() -> Instant.ofEpochMilli(clock.get()));
-        applications = Applications.open(log, allowances);
+        store = stores.get();
+        applications = Applications.open(log, store, allowances);
     }
 }
