@@ -36,6 +36,10 @@
     <!-- Gathers the program and its libraries in ${launcher.folder}, for ./pumphouse. -->
     <profile>
       <id>launcher</id>
+      <properties>
+        <!-- Libraries that only serve needs. They are kept apart, since each jar on the class path delays every start. -->
+        <server.groups>io.netty,io.vertx,io.micrometer,io.prometheus,org.hdrhistogram,org.rocksdb</server.groups>
+      </properties>
       <build>
         <plugins>
           <!-- Janino's jars are signed. Java checks a signed class at every start, and will not archive it. -->
@@ -72,8 +76,20 @@
                 </goals>
                 <configuration>
                   <includeScope>runtime</includeScope>
-                  <excludeGroupIds>org.codehaus.janino</excludeGroupIds>
+                  <excludeGroupIds>org.codehaus.janino,${server.groups}</excludeGroupIds>
                   <outputDirectory>${launcher.folder}</outputDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>server</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <includeGroupIds>${server.groups}</includeGroupIds>
+                  <outputDirectory>${launcher.folder}/server</outputDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -1,5 +1,6 @@
 package pumphouse.api.firehose;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
 import java.util.Map;
 import pumphouse.api.aws.Action;
@@ -8,6 +9,7 @@ import pumphouse.api.aws.Shape;
 import pumphouse.api.aws.Structure;
 import pumphouse.api.streams.Streams;
 import pumphouse.log.Log;
+import pumphouse.log.StreamInfo;
 import pumphouse.runtime.server.Applications;
 
 /** Amazon Data Firehose. */
@@ -22,6 +24,13 @@ public final class FirehoseService implements AwsService {
 
     public FirehoseService(Log log, Applications applications) {
         streams = new Streams(log, applications, "Firehose");
+    }
+
+    /** A new stream, made a delivery stream that takes direct puts and has no destination. */
+    public static StreamInfo asDeliveryStream(StreamInfo stream) {
+        ObjectNode none = DeliveryStream.emptyObject();
+        long now = stream.createdAt();
+        return new DeliveryStream(DeliveryStream.DIRECT_PUT, false, 1, now, now, none, none, none).storeIn(stream);
     }
 
     @Override

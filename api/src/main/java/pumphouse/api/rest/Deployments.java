@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import pumphouse.api.firehose.FirehoseService;
 import pumphouse.definitions.DeclaredStream;
 import pumphouse.log.Log;
 import pumphouse.log.StreamInfo;
@@ -49,7 +50,11 @@ public record Deployments(Log log, Applications applications) {
     StreamInfo ensure(DeclaredStream wanted) {
         Duration retention = Objects.requireNonNullElse(wanted.retention(), StreamInfo.DEFAULT_RETENTION);
         try {
-            return log.createStream(wanted.name(), wanted.shards(), stream -> stream.withRetention(retention))
+            return log.createStream(
+                            wanted.name(),
+                            wanted.shards(),
+                            stream -> (wanted.firehose() ? FirehoseService.asDeliveryStream(stream) : stream)
+                                    .withRetention(retention))
                     .join();
         } catch (CompletionException failure) {
             return log.stream(wanted.name()).orElseThrow(() -> failure);

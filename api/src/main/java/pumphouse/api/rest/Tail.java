@@ -45,6 +45,9 @@ final class Tail {
     /** Whether a page is being read or written. The log's thread looks at it too. */
     private final AtomicBoolean busy = new AtomicBoolean(true);
 
+    /** The stream had nothing to send up to this position, so retention removes nothing unsent by passing it. */
+    private volatile long quietThrough;
+
     private Tail(Call call, Log log, StreamInfo stream, long after, long end) {
         this.call = call;
         this.log = log;
@@ -97,7 +100,13 @@ final class Tail {
 
     /** Any thread may call it. */
     private void wake(Context loop) {
-        if (!busy.get() && hasNews() && busy.compareAndSet(false, true)) {
+        if (busy.get()) {
+            return;
+        }
+        long head = log.head().position();
+        if (!hasNews()) {
+            quietThrough = head;
+        } else if (busy.compareAndSet(false, true)) {
             loop.runOnContext(turn -> call.onWorker(this::nextPage)
                     .onSuccess(page -> send(page, loop))
                     .onFailure(done::tryFail));
@@ -131,7 +140,7 @@ final class Tail {
     private Buffer nextPage() {
         Buffer events = Buffer.buffer();
         if (current().isPresent()) {
-            long after = reader.position();
+            long after = Math.max(reader.position(), quietThrough);
             List<LogRecord> records = reader.next(end, PAGE_RECORDS, PAGE_BYTES);
             if (after < current().orElse(stream).trimmedThrough() && after < reader.position()) {
                 events.appendString("event: gap\ndata: Retention may have removed records that were not sent\n\n");

@@ -68,6 +68,27 @@ class ApplicationRoutesTest extends WithServer {
     }
 
     @Test
+    void declaredStreamsAreCreatedOnlyForSqlThatCompiles() {
+        String request = "{\"sql\":%s,\"streams\":[{\"name\":\"archive\",\"firehose\":true}]}";
+        send("PUT /api/applications/app", request.formatted("\"CREATE\"")).blames(400, "sql");
+        send("GET /api/streams/archive").has(404);
+        send(
+                        "PUT /api/applications/app",
+                        request.formatted(JSON.valueToTree(SQL).toString()))
+                .has(200);
+
+        Answer described = send(
+                "POST /",
+                "{\"DeliveryStreamName\":\"archive\"}",
+                "X-Amz-Target",
+                "Firehose_20150804.DescribeDeliveryStream",
+                "Content-Type",
+                "application/x-amz-json-1.1");
+        assertThat(described.has(200).json().findValuesAsText("DeliveryStreamStatus"))
+                .containsExactly("ACTIVE");
+    }
+
+    @Test
     void anSqlErrorHasItsCodePlaceAndText() {
         JsonNode error = send(
                         "PUT /api/applications/app", SQL.replace("SUM(n)", "SUM(m)"), "Content-Type", "application/sql")

@@ -87,6 +87,19 @@ class StreamRoutesTest extends WithServer {
         assertThat(rest).contains("Retention").hasSizeLessThan(48);
     }
 
+    @Test
+    void retentionOfWhatWasSentIsNoGap() {
+        Iterator<String> lines = follow();
+        put("{\"n\":1}");
+        assertThat(nextData(lines)).isEqualTo("{\"n\":1}");
+        send("PUT /api/streams/other").has(201);
+        now.addAndGet(Duration.ofDays(8).toMillis());
+        server.applications().trim();
+        put("{\"n\":2}");
+
+        assertThat(nextData(lines)).isEqualTo("{\"n\":2}");
+    }
+
     private void put(String body) {
         send("PUT /api/streams/events/records", body).has(200);
     }

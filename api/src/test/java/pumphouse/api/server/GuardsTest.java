@@ -34,6 +34,11 @@ import org.junit.jupiter.api.Test;
 import pumphouse.api.aws.Role;
 import pumphouse.api.rest.WithServer;
 import pumphouse.runtime.server.Allowances;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.profiles.ProfileFile;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.kinesisanalytics.KinesisAnalyticsClient;
+import software.amazon.awssdk.services.kinesisanalytics.model.ListApplicationsResponse;
 
 class GuardsTest extends WithServer {
     private static final String PUT = "PUT /api/streams/clicks/records";
@@ -124,6 +129,16 @@ class GuardsTest extends WithServer {
                 .map(HttpResponse::statusCode)
                 .isEqualTo(statuses));
         assertThat(KEYS.toString()).doesNotContain("secret-of");
+    }
+
+    @Test
+    void aKeyIsAnAwsCredentialWithTheSameRole() {
+        restart(Settings.of(folder.resolve("data"), 0).withKeys(KEYS));
+
+        assertThat(listApplications("viewer", "secret-of-viewer").applicationSummaries())
+                .isEmpty();
+        assertThatThrownBy(() -> listApplications("web", "secret-of-web")).hasMessageContaining("not authorized");
+        assertThatThrownBy(() -> listApplications("viewer", "secret-of-root")).hasMessageContaining("signature");
     }
 
     @Test
@@ -235,6 +250,19 @@ class GuardsTest extends WithServer {
                 .hasMessageContaining("Cannot listen on 127.0.0.1:" + port);
         restart(Settings.of(other, 0));
         send("GET /health").has(200);
+    }
+
+    private ListApplicationsResponse listApplications(String keyId, String secret) {
+        now.set(System.currentTimeMillis());
+        try (KinesisAnalyticsClient client = KinesisAnalyticsClient.builder()
+                .endpointOverride(server.address())
+                .region(Region.EU_WEST_1)
+                .credentialsProvider(() -> AwsBasicCredentials.create(keyId, secret))
+                .overrideConfiguration(settings ->
+                        settings.defaultProfileFile(ProfileFile.aggregator().build()))
+                .build()) {
+            return client.listApplications();
+        }
     }
 
     private Settings limited(Duration idle, long budget) {
