@@ -1,5 +1,7 @@
 package pumphouse.log;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -131,7 +133,7 @@ public final class Log implements Closeable {
     }
 
     public IngestCounts ingestCounts() {
-        return ingested.get();
+        return requireNonNull(ingested.get());
     }
 
     private CompletableFuture<Receipt> admit(Transaction transaction) {

@@ -21,8 +21,9 @@ public final class RestApi implements Closeable {
     private final Log log;
     private final Metrics metrics;
     private final List<Route> routes;
+    private final Runnable stopSweeping;
 
-    /** Sweeps expired idempotency keys, a slice a second, until {@code vertx} is closed. */
+    /** Sweeps expired idempotency keys, a slice a second, until it is closed. */
     public RestApi(Vertx vertx, Log log, Applications applications, Path dataFolder) {
         this.log = log;
         metrics = new Metrics(log, applications, dataFolder);
@@ -53,10 +54,11 @@ public final class RestApi implements Closeable {
                 new Route("POST", "/api/applications/{name}/errors/replay", ADMIN, apps::replayErrors),
                 new Route("POST", "/api/backup", ADMIN, new Backup(log, dataFolder)::send));
         // A sweep that fails leaves its keys for the slice's next turn.
-        vertx.setPeriodic(
+        long sweeps = vertx.setPeriodic(
                 SWEEP_MILLIS,
                 timer -> vertx.executeBlocking(Executors.callable(
                         () -> keys.sweep(Math.floorMod(log.now() / SWEEP_MILLIS, IdempotencyKeys.SLICES)))));
+        stopSweeping = () -> vertx.cancelTimer(sweeps);
     }
 
     public List<Route> routes() {
@@ -65,6 +67,7 @@ public final class RestApi implements Closeable {
 
     @Override
     public void close() {
+        stopSweeping.run();
         metrics.close();
     }
 

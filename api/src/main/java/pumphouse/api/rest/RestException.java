@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.InputException;
 import pumphouse.log.LogException;
@@ -42,6 +43,8 @@ public final class RestException extends RuntimeException {
             return refusal;
         } else if (failure instanceof SqlException wrong) {
             return of(wrong.diagnostic());
+        } else if (failure instanceof RejectedExecutionException) {
+            return new RestException(503, "UNAVAILABLE", null, "The server is stopping");
         } else if (failure instanceof InputException) {
             return invalid("references", message);
         } else if (failure instanceof ApplicationException refusal) {

@@ -47,9 +47,12 @@ public final class Server implements Closeable {
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
+        closers.push(() -> vertx.close().await());
+        // Vert.x ends its workers first, so whatever gives them work must have ended before.
+        closers.push(() -> List.copyOf(vertx.deploymentIDs())
+                .forEach(loops -> vertx.undeploy(loops).await()));
         RestApi rest = new RestApi(vertx, log, applications, settings.data());
         closers.push(rest::close);
-        closers.push(() -> vertx.close().await());
         Dispatcher dispatcher = new Dispatcher(
                 vertx,
                 new Gate(settings, listener.isLoopback()),

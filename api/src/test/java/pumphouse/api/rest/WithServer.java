@@ -80,7 +80,7 @@ public abstract class WithServer {
 
     /** {@code line} is a method and a path; {@code headers} are names and values in turn. */
     protected HttpRequest request(String line, HttpRequest.BodyPublisher body, String... headers) {
-        String[] words = line.split(" ");
+        String[] words = line.split(" ", 2);
         HttpRequest.Builder request =
                 HttpRequest.newBuilder(server.address().resolve(words[1])).method(words[0], body);
         return (headers.length == 0 ? request : request.headers(headers)).build();

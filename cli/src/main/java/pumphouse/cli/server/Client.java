@@ -92,7 +92,7 @@ record Client(HttpClient http, URI server, @Nullable String key) {
             String message = status == 401 && key == null
                     ? "The server needs a key. Set PUMPHOUSE_KEY to its secret, or give --key"
                     : error.path("message").asText(server + " answered with status " + status);
-            throw new Refusal(status, error, message + ".");
+            throw new Refusal(status, error, message.endsWith(".") ? message : message + ".");
         }
     }
 
