@@ -16,7 +16,9 @@ import pumphouse.log.Receipt;
  * behind it should be let go.
  */
 final class Snapshotter {
-    private static final long INTERVAL_WITH_RECORDS = Duration.ofSeconds(30).toMillis();
+    /** The property is for tests that kill the server, so that they meet snapshots being written. */
+    private static final long INTERVAL_WITH_RECORDS = Long.getLong("pumphouse.snapshotMillis", 30_000);
+
     private static final long INTERVAL_WHEN_QUIET = Duration.ofMinutes(10).toMillis();
 
     /** Replaying this many takes about half a second. */
