@@ -1,8 +1,8 @@
 package pumphouse.benchmarks;
 
 /** A contender failed or gave another answer, so there is no figure to report. */
-final class BenchmarkFailure extends RuntimeException {
-    BenchmarkFailure(String message) {
+public final class BenchmarkFailure extends RuntimeException {
+    public BenchmarkFailure(String message) {
         super(message);
     }
 }

@@ -3,12 +3,17 @@ package pumphouse.benchmarks;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.benchmarks.job.Job;
+import pumphouse.benchmarks.server.Ingest;
+import pumphouse.benchmarks.server.Latency;
+import pumphouse.benchmarks.server.Restart;
+import pumphouse.benchmarks.server.Soak;
 
 /** The command behind {@code benchmarks/run}. */
 @Command(
@@ -29,14 +34,24 @@ public final class Benchmarks implements Callable<Integer> {
         JOIN,
         STAGGER,
         STARTUP,
-        SCALE
+        SCALE,
+        INGEST,
+        LATENCY,
+        RESTART,
+        SOAK
     }
 
-    @Parameters(paramLabel = "WORKLOAD", description = "traffic, narrow, join, stagger, startup or scale.")
+    @Parameters(
+            paramLabel = "WORKLOAD",
+            description =
+                    "traffic, narrow, join, stagger, startup or scale; for the server, ingest, latency, restart or soak.")
     Workload workload = Workload.TRAFFIC;
 
     @Mixin
     final Settings settings = new Settings();
+
+    @Option(names = "--minutes", paramLabel = "N", description = "How long soak runs (default: 20).")
+    int minutes = 20;
 
     @Option(
             names = {"-h", "--help"},
@@ -62,10 +77,17 @@ public final class Benchmarks implements Callable<Integer> {
                 case STAGGER -> throughput.report("stagger", List.of(Job.STAGGER));
                 case STARTUP -> new Startup(settings).report();
                 case SCALE -> new Scale(settings).report();
+                case INGEST -> new Ingest(settings.size, settings.rounds, settings.javaOptions).report();
+                case LATENCY -> new Latency(settings.size, settings.javaOptions).report();
+                case RESTART -> new Restart(settings.size, settings.rounds, settings.javaOptions).report();
+                case SOAK -> new Soak(minutes, settings.javaOptions).report();
             }
             return 0;
         } catch (BenchmarkFailure e) {
             System.err.println(e.getMessage());
+            return 1;
+        } catch (CompletionException onAnotherThread) {
+            System.err.println(onAnotherThread.getCause());
             return 1;
         }
     }

@@ -8,14 +8,14 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A temporary folder that is deleted with all it holds. */
-final class Workspace implements Closeable {
+public final class Workspace implements Closeable {
     private final Path folder;
 
-    Workspace() throws IOException {
+    public Workspace() throws IOException {
         folder = Files.createTempDirectory("pumphouse-benchmark");
     }
 
-    Path file(String name) {
+    public Path file(String name) {
         return folder.resolve(name);
     }
 
