@@ -19,6 +19,11 @@ public record Decoded(Batch rows, List<BadRecord> badRecords, Origins origins) {
 
         /** The place of that record for a message, as in {@code trips.csv:17}. */
         String place(int row);
+
+        /** The line of that record in its file, from 1; 0 if it is from no file. Quick enough to ask of every row. */
+        default long line(int row) {
+            return 0;
+        }
     }
 
     /**

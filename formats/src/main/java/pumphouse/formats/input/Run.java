@@ -3,6 +3,7 @@ package pumphouse.formats.input;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.InputException;
@@ -53,11 +54,15 @@ public record Run(
 
     /** The rows, given the number of the line that was counted as 0. */
     public Decoded placed(String name, long firstLine) {
-        return placed(line -> place(name, firstLine + line));
+        return placed(line -> place(name, firstLine + line), line -> firstLine + line);
     }
 
     /** The rows, given what to call each line or record, as counted from 0. */
     public Decoded placed(IntFunction<String> places) {
+        return placed(places, line -> 0);
+    }
+
+    private Decoded placed(IntFunction<String> places, IntToLongFunction lines) {
         List<Decoded.BadRecord> bad = new ArrayList<>(rejections.size());
         for (Rejection rejection : rejections) {
             String message = places.apply(rejection.line) + ": " + rejection.cause.getMessage();
@@ -72,6 +77,11 @@ public record Run(
             @Override
             public String place(int row) {
                 return places.apply(spans[row * SPAN_SIZE + 2]);
+            }
+
+            @Override
+            public long line(int row) {
+                return lines.applyAsLong(spans[row * SPAN_SIZE + 2]);
             }
         });
     }

@@ -27,17 +27,17 @@ import pumphouse.runtime.arrival.Records;
  * file of the source, then read the feed.
  */
 public final class SortedFeed implements Feed, Closeable {
-    /** Follows the source's fields: which row of the whole input this was, and its event time. */
+    /** Follows the source's fields: its line, counted on through all the files, and its event time. */
     private static final Schema KEYS =
-            Schema.of(new Field("ORDINAL", SqlType.BIGINT), new Field("TIME", SqlType.TIMESTAMP));
+            Schema.of(new Field("LINE", SqlType.BIGINT), new Field("TIME", SqlType.TIMESTAMP));
 
     private final int fieldCount;
     private final Function<Batch, WordColumn> eventTimes;
     private final long startTime;
     private final TimeSorter sorter;
     private final UntimedRecords untimed;
-    private final NavigableMap<Long, String> fileByFirstOrdinal = new TreeMap<>();
-    private long rowCount;
+    private final NavigableMap<Long, String> fileByFirstLine = new TreeMap<>();
+    private long lastLine;
     private long earliest = Long.MAX_VALUE;
     private @Nullable Records unreported;
     private @Nullable Batches sorted;
@@ -56,30 +56,31 @@ public final class SortedFeed implements Feed, Closeable {
 
     /** Reads one file to its end. */
     public void add(String fileName, Records records) throws IOException {
-        fileByFirstOrdinal.put(rowCount, fileName);
+        long lineZero = lastLine + 1;
+        fileByFirstLine.put(lineZero, fileName);
         for (Decoded decoded = records.next(); decoded != null; decoded = records.next()) {
-            add(decoded);
+            add(decoded, lineZero);
         }
     }
 
-    private void add(Decoded decoded) throws IOException {
+    private void add(Decoded decoded, long lineZero) throws IOException {
         int size = decoded.rows().size();
         WordColumn times = eventTimes.apply(decoded.rows());
-        long[] ordinals = new long[size];
+        long[] lines = new long[size];
         int[] timed = new int[size];
         int timedCount = 0;
         for (int row = 0; row < size; row++) {
-            ordinals[row] = rowCount + row;
+            lines[row] = lineZero + decoded.origins().line(row);
+            lastLine = Math.max(lastLine, lines[row]);
             if (!times.isNull(row)) {
                 earliest = Math.min(earliest, times.values()[row]);
                 timed[timedCount++] = row;
             }
         }
-        rowCount += size;
         if (timedCount < Block.positionsOf(decoded)) {
             untimed.add(decoded, times);
         }
-        Batch keyed = decoded.rows().with(List.of(new WordColumn(ordinals), times));
+        Batch keyed = decoded.rows().with(List.of(new WordColumn(lines), times));
         // The sorter weighs rows, not capacity, so it must not be given columns that are mostly unused.
         boolean compact = timedCount == size && keyed.column(0).capacity() <= 2L * size;
         sorter.add(compact ? keyed : keyed.gather(timed, timedCount));
@@ -100,7 +101,7 @@ public final class SortedFeed implements Feed, Closeable {
             return null;
         }
         Batch rows = new Batch(keyed.size(), keyed.columns().subList(0, fieldCount));
-        Places places = new Places(keyed.words(fieldCount).values(), fileByFirstOrdinal);
+        Places places = new Places(keyed.words(fieldCount).values(), fileByFirstLine);
         return new Block(new Decoded(rows, List.of(), places), TimeSorter.times(keyed));
     }
 
@@ -111,7 +112,7 @@ public final class SortedFeed implements Feed, Closeable {
         }
     }
 
-    private record Places(long[] ordinals, NavigableMap<Long, String> files) implements Decoded.Origins {
+    private record Places(long[] lines, NavigableMap<Long, String> files) implements Decoded.Origins {
         @Override
         public byte @Nullable [] record(int row) {
             return null;
@@ -119,8 +120,8 @@ public final class SortedFeed implements Feed, Closeable {
 
         @Override
         public String place(int row) {
-            Map.Entry<Long, String> file = requireNonNull(files.floorEntry(ordinals[row]));
-            return file.getValue() + ", row " + (ordinals[row] - file.getKey() + 1);
+            Map.Entry<Long, String> file = requireNonNull(files.floorEntry(lines[row]));
+            return file.getValue() + ":" + (lines[row] - file.getKey());
         }
     }
 }
