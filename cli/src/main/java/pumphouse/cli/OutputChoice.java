@@ -14,8 +14,6 @@ import pumphouse.sql.plan.StreamDefinition;
 
 /** Picks the stream whose rows {@code run} prints. */
 final class OutputChoice {
-    private static final String CUSTOMARY = "DESTINATION_SQL_STREAM";
-
     private OutputChoice() {}
 
     /** The stream called {@code asked}; with no name, the one that the application plainly exists to produce. */
@@ -24,7 +22,8 @@ final class OutputChoice {
         if (asked != null) {
             return Names.match(asked, all).orElseThrow(() -> UsageException.unknown("stream", asked, all));
         }
-        return Names.match(CUSTOMARY, all).orElseGet(() -> onlyEnd(plan));
+        List<String> made = plan.streams().stream().map(StreamDefinition::name).toList();
+        return Names.match(Plan.DESTINATION, made).orElseGet(() -> onlyEnd(plan));
     }
 
     private static String onlyEnd(Plan plan) {

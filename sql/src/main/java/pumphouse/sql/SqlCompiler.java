@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import pumphouse.sql.parser.StatementParser;
 import pumphouse.sql.plan.Options;
@@ -16,9 +14,6 @@ import pumphouse.sql.text.SqlText;
 
 /** Turns the texts of an application into a plan. */
 public final class SqlCompiler {
-    /** Ample for the deepest SQL that the limits allow. Memory is taken only for the part that is used. */
-    private static final long STACK_BYTES = 256L << 20;
-
     private SqlCompiler() {}
 
     /**
@@ -45,16 +40,7 @@ public final class SqlCompiler {
     }
 
     private static <T> T onDeepStack(Supplier<T> work) {
-        try {
-            return CompletableFuture.supplyAsync(work, SqlCompiler::runOnDeepStack)
-                    .join();
-        } catch (CompletionException failure) {
-            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
-        }
-    }
-
-    private static void runOnDeepStack(Runnable work) {
-        new Thread(null, work, "sql-compiler", STACK_BYTES).start();
+        return DeepStack.call(() -> plan(texts, environment));
     }
 
     private static List<Statement> parse(List<SqlText> texts) {

@@ -20,7 +20,6 @@ import pumphouse.formats.value.Coercion;
 import pumphouse.formats.value.Conventions;
 import pumphouse.formats.value.NumberSpelling;
 import pumphouse.formats.value.TimeSpelling;
-import pumphouse.rows.SqlType;
 
 /** Discovers the delimiter, the header and the columns of CSV. */
 public final class CsvSurvey {
@@ -178,20 +177,20 @@ public final class CsvSurvey {
         for (int cell = 0; cell < width; cell++) {
             String name = cell < table.header.size() ? table.header.get(cell) : "";
             boolean typed = Arrays.binarySearch(numbers, cell) >= 0 || Arrays.binarySearch(dates, cell) >= 0;
-            SqlType type = typeOf(cell, body, typed ? found : stated);
+            TypeTally values = tally(cell, body, typed ? found : stated);
             int index = cell;
             if (table.header.isEmpty()) {
-                findings.nestedColumn("", "", type);
+                findings.nestedColumn("", "", values);
             } else if (!name.isEmpty() && Collections.frequency(table.header, name) == 1) {
-                findings.column(name, name, type);
+                findings.column(name, name, values);
             } else if (!name.isEmpty()
                     || body.stream().anyMatch(row -> !row.cell(index).isEmpty())) {
-                findings.nestedColumn(name, "#" + (cell + 1), type);
+                findings.nestedColumn(name, "#" + (cell + 1), values);
             }
         }
     }
 
-    private SqlType typeOf(int cell, List<Row> body, Conventions conventions) {
+    private TypeTally tally(int cell, List<Row> body, Conventions conventions) {
         TypeTally tally = new TypeTally(conventions);
         for (Row row : body) {
             try {
@@ -200,7 +199,7 @@ public final class CsvSurvey {
                 throw new InputException(input.name() + ":" + row.line, e.getMessage());
             }
         }
-        return tally.type();
+        return tally;
     }
 
     private static int[] cellsWhere(int width, List<Row> body, Predicate<String> fits) {

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.InputException;
 import pumphouse.formats.input.Format;
@@ -14,6 +15,7 @@ import pumphouse.formats.input.FormatOptions;
 import pumphouse.formats.input.Input;
 import pumphouse.formats.input.Projection;
 import pumphouse.formats.output.Visible;
+import pumphouse.rows.TypeKind;
 import pumphouse.sql.plan.RecordField;
 
 /**
@@ -143,7 +145,25 @@ public final class HeaderSearch {
                 bestCount = count;
             }
         }
-        return new CsvTable(best, cells, List.of(), preamble.offset(), preamble.line());
+        HeadRows rows = preamble.rows(input, best);
+        List<String> first = rows.next();
+        return first != null && isPlainlyNames(first, cells, projection.fields())
+                ? new CsvTable(best, cells, List.of(), rows.offset(), rows.line())
+                : new CsvTable(best, cells, List.of(), preamble.offset(), preamble.line());
+    }
+
+    /** Whether most cells spell their column's name, one of them for a number or a time: no row of data could. */
+    private static boolean isPlainlyNames(List<String> row, int[] cells, List<RecordField> fields) {
+        UnaryOperator<String> loosest = LIKENESSES.get(LIKENESSES.size() - 1);
+        List<TypeKind> named = IntStream.range(0, cells.length)
+                .filter(field -> cells[field] < row.size()
+                        && row.get(cells[field]).chars().anyMatch(Character::isLetter))
+                .filter(field -> loosest.apply(row.get(cells[field]))
+                        .equals(loosest.apply(
+                                fields.get(field).spelling().value().replaceFirst("^COL_", ""))))
+                .mapToObj(field -> fields.get(field).field().type().kind())
+                .toList();
+        return 2 * named.size() > cells.length && named.stream().anyMatch(kind -> kind.isNumber() || kind.isDatetime());
     }
 
     private static String nameOf(RecordField field) {

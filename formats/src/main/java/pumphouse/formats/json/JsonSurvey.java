@@ -128,9 +128,9 @@ public final class JsonSurvey {
             flattened = true;
             each.members.forEach((inner, member) -> report(inner, path + "[*]", member));
         } else if (parentPath.equals("$")) {
-            findings.column(key, path, node.values.type());
+            findings.column(key, path, node.values);
         } else {
-            findings.nestedColumn(key, path, node.values.type());
+            findings.nestedColumn(key, path, node.values);
         }
     }
 }

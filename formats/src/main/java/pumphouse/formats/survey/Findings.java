@@ -24,7 +24,7 @@ public final class Findings {
     private static final int MOST_COLUMNS = 4096;
 
     /** A column, which is direct if its name alone finds the value. */
-    private record Found(String name, String path, boolean direct, SqlType type) {}
+    private record Found(String name, String path, boolean direct, List<SqlType> types) {}
 
     private final String inputName;
     private final List<Found> columns = new ArrayList<>();
@@ -43,18 +43,18 @@ public final class Findings {
     }
 
     /** Adds a column that its name alone would find. The path serves if it has to be renamed. */
-    public void column(String name, String path, SqlType type) {
-        add(new Found(name, path, !name.isEmpty(), type));
+    public void column(String name, String path, TypeTally values) {
+        add(new Found(name, path, !name.isEmpty(), values.types()));
     }
 
     /** Adds a column that only its path finds. It gives way to the others where names clash. */
-    public void nestedColumn(String name, String path, SqlType type) {
-        add(new Found(name, path, false, type));
+    public void nestedColumn(String name, String path, TypeTally values) {
+        add(new Found(name, path, false, values.types()));
     }
 
     /** Adds the one column of the format text. */
     public void line() {
-        column("line", "line", SqlType.VARCHAR);
+        add(new Found("line", "line", true, List.of(SqlType.VARCHAR)));
     }
 
     public InputException failure(String problem) {
@@ -87,7 +87,8 @@ public final class Findings {
                 }
                 path = column.path.isEmpty() ? null : located(column.path);
             }
-            fields.add(new RecordField(new Field(name, column.type), located(name), path, true));
+            List<SqlType> others = column.types.subList(1, column.types.size());
+            fields.add(new RecordField(new Field(name, column.types.get(0)), located(name), path, true, others));
         }
         return fields;
     }

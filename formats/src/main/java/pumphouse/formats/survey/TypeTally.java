@@ -1,9 +1,16 @@
 package pumphouse.formats.survey;
 
 import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pumphouse.formats.value.Coercion;
 import pumphouse.formats.value.Conventions;
 import pumphouse.formats.value.NumberSpelling;
@@ -12,7 +19,7 @@ import pumphouse.formats.value.ValueKind;
 import pumphouse.rows.RowException;
 import pumphouse.rows.SqlType;
 
-/** Watches the values of one column of a sample, and names the widest type that holds them all unchanged. */
+/** Watches the values of one column of a sample, and names the types that can hold them. */
 public final class TypeTally {
     /** A double keeps any number of this many digits. */
     private static final int SAFE_DIGITS = 15;
@@ -49,6 +56,9 @@ public final class TypeTally {
     }
 
     private final Conventions conventions;
+    private final Map<Family, Integer> counts = new EnumMap<>(Family.class);
+    private final BitSet currencies = new BitSet();
+    private int bracketed;
     private Family family = Family.NONE;
     private boolean integers = true;
     private boolean doubles = true;
@@ -68,17 +78,18 @@ public final class TypeTally {
         return STAND_INS.contains(text.toLowerCase(Locale.ROOT));
     }
 
-    /** Adds a value of JSON, where a string is never a number or a boolean. */
+    /** Adds a value of JSON, where a string is a number or a boolean only if the SQL needs it to be. */
     public void add(ValueKind kind, String text) {
-        if (family != Family.TEXT) {
-            join(
-                    switch (kind) {
-                        case BOOLEAN -> Family.BOOLEAN;
-                        case NUMBER -> NumberSpelling.isPlain(text) ? number(text) : Family.TEXT;
-                        case STRING -> datetime(text);
-                        case STRUCTURE -> Family.TEXT;
-                    });
+        Family spelled = switch (kind) {
+            case BOOLEAN -> Family.BOOLEAN;
+            case NUMBER -> NumberSpelling.isPlain(text) ? number(text) : Family.TEXT;
+            case STRING -> spelled(text, NumberSpelling.isPlain(text) ? text : null);
+            case STRUCTURE -> Family.TEXT;
+        };
+        if (kind != ValueKind.STRING || !showsNothing(text)) {
+            counts.merge(spelled, 1, Integer::sum);
         }
+        join(kind == ValueKind.STRING && spelled != Family.DATETIME ? Family.TEXT : spelled);
     }
 
     /**
@@ -88,31 +99,61 @@ public final class TypeTally {
      */
     public void addCell(String cell) {
         String text = cell.strip();
-        if (family == Family.TEXT || showsNothing(text)) {
-            return;
-        }
-        String plain = NumberSpelling.toPlain(text, conventions, false);
-        if (plain != null) {
-            join(Coercion.looksLikeCode(plain) ? Family.TEXT : number(plain));
-        } else {
-            join(text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false") ? Family.BOOLEAN : datetime(text));
+        if (!showsNothing(text)) {
+            Family spelled = spelled(text, NumberSpelling.toPlain(text, conventions, false));
+            counts.merge(spelled, 1, Integer::sum);
+            join(spelled);
+            if (spelled == Family.NUMBER) {
+                text.chars().filter(NumberSpelling::isCurrency).forEach(currencies::set);
+                bracketed += text.startsWith("(") ? 1 : 0;
+            }
         }
     }
 
-    public SqlType type() {
-        return switch (family) {
+    /**
+     * The type that holds every value, and then the others that the SQL may ask for. Anything can be text. Text can be
+     * what most of its values spell, and the rest of them are then row errors.
+     */
+    public List<SqlType> types() {
+        if (family == Family.NONE) {
+            return List.of(SqlType.VARCHAR, SqlType.DOUBLE, SqlType.TIMESTAMP, SqlType.BOOLEAN);
+        }
+        int total = counts.values().stream().mapToInt(Integer::intValue).sum();
+        Family most = Arrays.stream(Family.values())
+                .filter(each -> 2 * counts.getOrDefault(each, 0) > total)
+                .findFirst()
+                .orElse(Family.TEXT);
+        // Numbers that are all in brackets are more often labels than debts.
+        SqlType widest = bracketed == total ? SqlType.VARCHAR : type(family);
+        SqlType likeliest = type(most);
+        return Stream.of(widest, likeliest, most == Family.DATETIME ? SqlType.TIMESTAMP : likeliest, SqlType.VARCHAR)
+                .distinct()
+                .toList();
+    }
+
+    private SqlType type(Family of) {
+        return switch (of) {
             case NONE, TEXT -> SqlType.VARCHAR;
             case BOOLEAN -> SqlType.BOOLEAN;
             case DATETIME -> dates ? SqlType.DATE : SqlType.TIMESTAMP;
-            case NUMBER -> {
-                if (integers || doubles) {
-                    yield integers ? SqlType.BIGINT : SqlType.DOUBLE;
-                }
-                yield wholeDigits + scale < SqlType.MAX_DECIMAL_PRECISION
-                        ? SqlType.decimal(SqlType.MAX_DECIMAL_PRECISION, (int) scale)
-                        : SqlType.VARCHAR;
-            }
+            case NUMBER -> currencies.cardinality() > 1 ? SqlType.VARCHAR : numberType();
         };
+    }
+
+    private SqlType numberType() {
+        if (integers || doubles) {
+            return integers ? SqlType.BIGINT : SqlType.DOUBLE;
+        }
+        return wholeDigits + scale < SqlType.MAX_DECIMAL_PRECISION
+                ? SqlType.decimal(SqlType.MAX_DECIMAL_PRECISION, (int) scale)
+                : SqlType.VARCHAR;
+    }
+
+    private Family spelled(String text, @Nullable String plainNumber) {
+        if (plainNumber != null) {
+            return Coercion.looksLikeCode(plainNumber) ? Family.TEXT : number(plainNumber);
+        }
+        return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false") ? Family.BOOLEAN : datetime(text);
     }
 
     private void join(Family seen) {

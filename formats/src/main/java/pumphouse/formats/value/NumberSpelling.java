@@ -1,10 +1,15 @@
 package pumphouse.formats.value;
 
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.output.Visible;
 
-/** Numbers as people write them: with a decimal point or comma, and with or without separators of thousands. */
+/**
+ * Numbers as people write them: with a decimal point or comma, with or without separators of thousands, and as amounts
+ * such as {@code $7}, {@code (7.25)} and {@code 7.25-}.
+ */
 public final class NumberSpelling {
     private static final int LONGEST = 1000;
     private static final Pattern PLAIN = Pattern.compile("[+-]?(?:\\d+\\.?\\d*+|\\.\\d+)(?:[eE][+-]?\\d{1,9})?");
@@ -12,7 +17,14 @@ public final class NumberSpelling {
     private static final Pattern WITH_POINT = pattern('.', ',');
     private static final Pattern WITH_COMMA = pattern(',', '.');
 
+    private static final Pattern CURRENCY = Pattern.compile("^([-+\u2212(]?)\\p{Sc}\\h?|\\h?\\p{Sc}(?=\\)?$)");
+    private static final Pattern DEBIT = Pattern.compile("\\(([\\d.,].*)\\)|([\\d.,].*)-");
+
     private NumberSpelling() {}
+
+    public static boolean isCurrency(int character) {
+        return Character.getType(character) == Character.CURRENCY_SYMBOL;
+    }
 
     /** Whether {@code text} is a number as SQL and JSON spell them. */
     public static boolean isPlain(String text) {
@@ -52,12 +64,22 @@ public final class NumberSpelling {
                 }
             }
         }
-        return fits(text, mark) ? withoutSeparators(text, mark == ',' ? ',' : '.') : null;
+        return fits(text, mark) ? withoutSeparators(signed(text), mark == ',' ? ',' : '.') : null;
     }
 
     private static boolean fits(String text, char mark) {
         return text.length() <= LONGEST
-                && (mark == ',' ? WITH_COMMA : WITH_POINT).matcher(text).matches();
+                && (mark == ',' ? WITH_COMMA : WITH_POINT).matcher(signed(text)).matches();
+    }
+
+    /** An amount without its currency, and with a minus in front if it is a debit. */
+    private static String signed(String text) {
+        if (text.chars().noneMatch(NumberSpelling::isCurrency) && !text.endsWith(")") && !text.endsWith("-")) {
+            return text;
+        }
+        String bare = CURRENCY.matcher(text).replaceFirst("$1");
+        Matcher debit = DEBIT.matcher(bare);
+        return debit.matches() ? "-" + Objects.requireNonNullElse(debit.group(1), debit.group(2)) : bare;
     }
 
     private static String withoutSeparators(String text, char mark) {

@@ -58,9 +58,9 @@ public final class XmlSurvey {
         survey.addOutside(rows.get(0));
         survey.valuesByPath.forEach((path, value) -> {
             if (path.equals(value.name)) {
-                findings.column(value.name, path, value.tally.type());
+                findings.column(value.name, path, value.tally);
             } else {
-                findings.nestedColumn(value.name, path, value.tally.type());
+                findings.nestedColumn(value.name, path, value.tally);
             }
         });
     }

@@ -34,6 +34,7 @@ import pumphouse.sql.text.SqlException;
  */
 final class Samples implements Environment {
     private static final Pattern KDA_INPUT = Pattern.compile(".*_\\d{3}");
+    private static final String FIRST_STREAM = "_001";
 
     private final Application application;
     private final Offers inputs;
@@ -82,7 +83,19 @@ final class Samples implements Environment {
         for (Map.Entry<String, Located> stated : sourceOptions.entrySet()) {
             options = options.with(stated.getKey(), stated.getValue());
         }
-        return options;
+        return firstOfParallel(name).isEmpty()
+                ? options
+                : options.with("shard_share", new Located("2/2", declared.owner()));
+    }
+
+    /** If {@code name} is KDA's name for a further parallel stream and has no file, the sample of the first one. */
+    private Optional<Sample> firstOfParallel(String name) {
+        return KDA_INPUT.matcher(name).matches()
+                        && !name.endsWith(FIRST_STREAM)
+                        && inputs.first(name).isEmpty()
+                ? Optional.ofNullable(
+                        taken.get(name.substring(0, name.length() - FIRST_STREAM.length()) + FIRST_STREAM))
+                : Optional.empty();
     }
 
     @Override
@@ -94,7 +107,9 @@ final class Samples implements Environment {
         if (name.equals(refused)) {
             return Optional.empty();
         }
-        return inputs.first(name).map(found -> sample(name, found, options, inputs));
+        return inputs.first(name)
+                .map(found -> sample(name, found, options, inputs))
+                .or(() -> firstOfParallel(name).map(Sample::fields));
     }
 
     @Override

@@ -19,6 +19,7 @@ tokens {
 // Statements
 
 statement : CREATE (OR REPLACE)? definition (SEMICOLON | EOF) ;
+result    : query (SEMICOLON | EOF) ;
 
 definition
     : STREAM name columns description?                                                          # createStream

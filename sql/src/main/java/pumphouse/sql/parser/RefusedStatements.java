@@ -10,16 +10,14 @@ import pumphouse.sql.text.SqlException;
 /** Recognises, by their first words, the statements of other dialects, so that they are refused by name. */
 final class RefusedStatements {
     private static final String IN_A_PUMP =
-            "Every query runs inside a pump: CREATE PUMP name AS INSERT INTO stream SELECT STREAM ...";
+            "Rows are inserted by a pump: CREATE PUMP name AS INSERT INTO stream SELECT STREAM ...";
     private static final String EDIT_THE_TEXT = "An application is a list of CREATE statements. Edit those instead.";
     private static final String APPEND_ONLY = "The rows of a stream cannot be changed. Pump new ones into another.";
     private static final String USE_A_SOURCE = "Use CREATE SOURCE to read from outside, and CREATE SINK to write.";
 
     private static final Map<String, String> HINTS = Map.ofEntries(
-            Map.entry("SELECT", IN_A_PUMP),
             Map.entry("INSERT", IN_A_PUMP),
             Map.entry("VALUES", IN_A_PUMP),
-            Map.entry("WITH", IN_A_PUMP),
             Map.entry("DROP", EDIT_THE_TEXT),
             Map.entry("ALTER", EDIT_THE_TEXT),
             Map.entry("SET", EDIT_THE_TEXT),

@@ -7,6 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Options;
+import pumphouse.sql.plan.Plan;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
 import pumphouse.sql.syntax.Statement.ColumnDefinition;
@@ -60,6 +61,11 @@ final class StatementBuilder {
                     name, replaces, places.name(sink.name(1)), options(sink.optionList(), name));
         }
         return alert(name, replaces, (SqlParser.CreateAlertContext) definition);
+    }
+
+    Statement result(SqlParser.ResultContext result) {
+        Name stream = new Name(Plan.DESTINATION, Plan.DESTINATION, places.of(result.getStart()));
+        return new Statement.Result(stream, queries.query(result.query()));
     }
 
     private Statement function(Name name, boolean replaces, SqlParser.CreateFunctionContext function) {

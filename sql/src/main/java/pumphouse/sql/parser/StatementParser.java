@@ -2,6 +2,7 @@ package pumphouse.sql.parser;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -28,26 +29,29 @@ public final class StatementParser {
         while (input.LA(1) != Token.EOF) {
             if (input.LA(1) == SqlParser.SEMICOLON) {
                 input.consume();
+            } else if (input.LA(1) == SqlParser.SELECT || input.LA(1) == SqlParser.WITH) {
+                statements.add(builder.result(parseOne(SqlParser::result, input, tokens, places)));
             } else {
                 RefusedStatements.check(input, places);
-                statements.add(builder.statement(parseOne(input, tokens, places)));
+                statements.add(builder.statement(parseOne(SqlParser::statement, input, tokens, places)));
             }
         }
         return statements;
     }
 
     /** Tries ANTLR's quick mode first. Only a statement that fails is read again, in the exact mode. */
-    private static SqlParser.StatementContext parseOne(TokenStream input, List<CommonToken> tokens, Places places) {
+    private static <T> T parseOne(
+            Function<SqlParser, T> rule, TokenStream input, List<CommonToken> tokens, Places places) {
         int start = input.index();
         try {
             SqlParser quick = new BoundedParser(input, places, PredictionMode.SLL);
             quick.setErrorHandler(new BailErrorStrategy());
-            return quick.statement();
+            return rule.apply(quick);
         } catch (ParseCancellationException failed) {
             input.seek(start);
             SqlParser exact = new BoundedParser(input, places, PredictionMode.LL);
             exact.setErrorHandler(new Expectations(new SyntaxErrors(places, tokens)));
-            return exact.statement();
+            return rule.apply(exact);
         }
     }
 

@@ -19,6 +19,9 @@ public record Plan(
         List<StreamDefinition> streams,
         List<Sink> sinks,
         List<Diagnostic> warnings) {
+    /** What KDA's applications call their output by custom, and where a query that stands alone puts its rows. */
+    public static final String DESTINATION = "DESTINATION_SQL_STREAM";
+
     public static final String ERROR_STREAM = "error_stream";
 
     /** KDA cut MESSAGE and DATA_ROW to a length; here a row is kept whole. */

@@ -102,7 +102,10 @@ final class Aggregates {
         return switch (kind) {
             case COUNT, FIRST_VALUE, LAST_VALUE -> typed;
             case ANY, EVERY -> Expressions.condition(kind.name(), argument);
-            case MIN, MAX -> require(given != TypeKind.GEO_POINT, typed, "a value that can be put in order");
+            case MIN, MAX -> {
+                binder.checkOrderIsPlain(List.of(argument));
+                yield require(given != TypeKind.GEO_POINT, typed, "a value that can be put in order");
+            }
             default -> require(typed.type().kind().isNumber(), typed, "a number");
         };
     }

@@ -27,7 +27,8 @@ public final class ApplicationPlanner {
 
     /** Throws {@link SqlException} at the first fault. SQL that nests deeply needs a deep stack. */
     public static Plan plan(List<Statement> statements, Environment environment) {
-        return new ApplicationPlanner(new Compilation(statements, environment)).plan();
+        return Guesses.settle(
+                guesses -> new ApplicationPlanner(new Compilation(statements, environment, guesses)).plan());
     }
 
     private Plan plan() {
@@ -61,16 +62,17 @@ public final class ApplicationPlanner {
             Schema schema = catalog.open(target.name()).node().schema();
             Relation rows = new QueryPlanner(compilation).plan(pump.query());
             graph.declare(target.name().value(), schema);
-            addPump(target.name(), name, Insertion.plan(pump, schema, rows));
+            addPump(target.name(), name, Insertion.plan(pump, schema, rows, compilation.guesses()));
         } else if (statement instanceof Statement.CreateFunction function) {
             compilation.functions().check(function);
         } else if (!(statement instanceof Statement.CreateSink)) {
             Schema schema = catalog.open(name).node().schema();
-            if (statement instanceof Statement.CreateStream || statement instanceof Statement.CreateAlert) {
+            boolean pumpsItself = statement instanceof Statement.CreateAlert || statement instanceof Statement.Result;
+            if (statement instanceof Statement.CreateStream || pumpsItself) {
                 graph.declare(name.value(), schema);
             }
-            if (statement instanceof Statement.CreateAlert) {
-                addPump(name, name, catalog.alertQuery(name));
+            if (pumpsItself) {
+                addPump(name, name, catalog.ownQuery(name));
             }
         }
     }

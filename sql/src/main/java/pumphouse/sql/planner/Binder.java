@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,13 @@ final class Binder {
             "CURRENT_TIME", SqlType.TIME,
             "LOCALTIME", SqlType.TIME,
             "CURRENT_DATE", SqlType.DATE);
+
+    private static final Set<Term.Symbol> ORDERINGS = Set.of(
+            Term.Symbol.LESS,
+            Term.Symbol.LESS_OR_EQUAL,
+            Term.Symbol.GREATER,
+            Term.Symbol.GREATER_OR_EQUAL,
+            Term.Symbol.BETWEEN);
 
     private final QueryPlanner queries;
     private final Scope scope;
@@ -158,7 +167,35 @@ final class Binder {
         if (reference.parts().size() == 1 && reference.last().is(QueryColumn.ROWTIME) && scope.timed()) {
             return Optional.of(new Expression.Rowtime());
         }
-        return Optional.ofNullable(scope.find(reference)).map(column -> use(column, reference.span()));
+        return Optional.ofNullable(scope.find(reference)).map(column -> {
+            queries.compilation().guesses().noteUse(column);
+            return use(column, reference.span());
+        });
+    }
+
+    /** Keeps discovered columns that look like numbers or times from being put in order as text without a word. */
+    void checkOrderIsPlain(List<Expression> values) {
+        Compilation compilation = queries.compilation();
+        List<Origin> named =
+                values.stream().map(origins::get).filter(Objects::nonNull).toList();
+        String hint = "CAST it to the type that is meant, or declare the column.";
+        if (named.size() == values.size() && named.stream().allMatch(each -> Guesses.isNumberAsText(each.column()))) {
+            Span span = named.get(0).span();
+            throw new SqlException(
+                    ErrorCode.TYPE_MISMATCH,
+                    span,
+                    Wording.excerpt(span) + " is text that holds numbers, which can be put in order in two ways",
+                    hint);
+        }
+        for (Origin each : named) {
+            if (compilation.guesses().becameText(each.column())) {
+                compilation.warn(
+                        ErrorCode.TYPE_MISMATCH,
+                        each.span(),
+                        Wording.excerpt(each.span()) + " is used as text, so it is put in order letter by letter",
+                        hint);
+            }
+        }
     }
 
     private Expression build(Term term) {
@@ -170,7 +207,11 @@ final class Binder {
                     .or(() -> fallback.apply(reference))
                     .orElseThrow(() -> scope.unknown(reference));
         } else if (term instanceof Term.Operator operator) {
-            return Operators.apply(operator.symbol(), bind(operator.operands()));
+            List<Expression> operands = bind(operator.operands());
+            if (ORDERINGS.contains(operator.symbol())) {
+                checkOrderIsPlain(operands);
+            }
+            return Operators.apply(operator.symbol(), operands);
         } else if (term instanceof Term.Call call) {
             return new Calls(this).bind(call);
         } else if (term instanceof Term.FieldOf field) {

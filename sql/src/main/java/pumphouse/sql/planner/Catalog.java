@@ -21,6 +21,7 @@ import pumphouse.sql.expression.Expression;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.PlanNode.Metadata;
+import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.plan.RecordLayout;
 import pumphouse.sql.plan.ReferenceTable;
 import pumphouse.sql.plan.Source;
@@ -41,7 +42,7 @@ final class Catalog {
     private final Set<String> inProgress = new HashSet<>();
     private final Map<String, Source> sources = new LinkedHashMap<>();
     private final Map<String, ReferenceTable> references = new LinkedHashMap<>();
-    private final Map<String, PlanNode> alertQueries = new HashMap<>();
+    private final Map<String, PlanNode> ownQueries = new HashMap<>();
     private @Nullable Statement reader;
 
     Catalog(Compilation compilation, Declarations declarations, Environment environment) {
@@ -122,9 +123,9 @@ final class Catalog {
                 .toList();
     }
 
-    /** The query of an alert that has been opened. */
-    PlanNode alertQuery(Name alert) {
-        return requireNonNull(alertQueries.get(alert.value()));
+    /** The query behind an alert or a result that has been opened. */
+    PlanNode ownQuery(Name stream) {
+        return requireNonNull(ownQueries.get(stream.value()));
     }
 
     List<Source> sources() {
@@ -195,11 +196,17 @@ final class Catalog {
             return scan(table, span);
         }
         if (definition instanceof Statement.CreateAlert alert) {
-            PlanNode query = AlertPlanner.plan(alert, new QueryPlanner(compilation));
-            alertQueries.put(name, query);
-            return scan(name, query.schema(), span);
+            return scanOwn(name, AlertPlanner.plan(alert, new QueryPlanner(compilation)), span);
+        }
+        if (definition instanceof Statement.Result result) {
+            return scanOwn(name, ResultPlanner.plan(result, compilation), span);
         }
         return new QueryPlanner(compilation).view((Statement.CreateView) definition);
+    }
+
+    private Relation scanOwn(String stream, PlanNode query, Span span) {
+        ownQueries.put(stream, query);
+        return scan(stream, query.schema(), span);
     }
 
     private static Relation scan(String stream, Schema schema, Span span) {
@@ -246,8 +253,10 @@ final class Catalog {
         List<QueryColumn> marked = new ArrayList<>(columns);
         for (int index = 0; index < layout.fields().size(); index++) {
             QueryColumn column = marked.get(index);
-            if (layout.fields().get(index).discovered()) {
-                marked.set(index, column.asDiscovered().named(column.isRowtime() ? column.kdaName() : column.name()));
+            RecordField field = layout.fields().get(index);
+            if (field.discovered()) {
+                marked.set(
+                        index, column.asDiscovered(field).named(column.isRowtime() ? column.kdaName() : column.name()));
             }
         }
         return marked;

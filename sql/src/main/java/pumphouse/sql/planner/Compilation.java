@@ -13,11 +13,13 @@ import pumphouse.sql.text.Span;
 final class Compilation {
     private final Set<Diagnostic> warnings = new LinkedHashSet<>();
     private final Budget budget = new Budget();
+    private final Guesses guesses;
     private final Declarations declarations;
     private final Catalog catalog;
     private final SqlFunctions functions;
 
-    Compilation(List<Statement> statements, Environment environment) {
+    Compilation(List<Statement> statements, Environment environment, Guesses guesses) {
+        this.guesses = guesses;
         declarations = new Declarations(statements, warnings::add);
         catalog = new Catalog(this, declarations, environment);
         functions = new SqlFunctions(this, declarations.inForce());
@@ -33,6 +35,10 @@ final class Compilation {
 
     SqlFunctions functions() {
         return functions;
+    }
+
+    Guesses guesses() {
+        return guesses;
     }
 
     Budget budget() {

@@ -91,6 +91,13 @@ final class Declarations {
     }
 
     private static void replace(Statement earlier, Statement later, String space, Consumer<Diagnostic> warnings) {
+        if (later instanceof Statement.Result || earlier instanceof Statement.Result) {
+            throw new SqlException(
+                    ErrorCode.DUPLICATE_NAME,
+                    (later instanceof Statement.Result ? later : earlier).name().span(),
+                    "A query that stands alone makes the stream " + Plan.DESTINATION + ", and there is one already",
+                    "Put it inside a pump: CREATE PUMP name AS INSERT INTO stream SELECT STREAM ...");
+        }
         Name name = later.name();
         if (!later.replaces() || earlier.getClass() != later.getClass()) {
             throw new SqlException(

@@ -31,18 +31,20 @@ import pumphouse.sql.text.SqlException;
 final class Insertion {
     private final Statement.CreatePump pump;
     private final Schema schema;
+    private final Guesses guesses;
     private final List<String> targets;
     private final List<QueryColumn> items;
 
-    private Insertion(Statement.CreatePump pump, Schema schema, Relation rows) {
+    private Insertion(Statement.CreatePump pump, Schema schema, Relation rows, Guesses guesses) {
         this.pump = pump;
+        this.guesses = guesses;
         this.schema = schema;
         targets = new ArrayList<>(pump.columns().isEmpty() ? schema.names() : listed());
         items = new ArrayList<>(rows.columns());
     }
 
-    static PlanNode plan(Statement.CreatePump pump, Schema schema, Relation rows) {
-        return new Insertion(pump, schema, rows).plan(rows);
+    static PlanNode plan(Statement.CreatePump pump, Schema schema, Relation rows, Guesses guesses) {
+        return new Insertion(pump, schema, rows, guesses).plan(rows);
     }
 
     /** The item as the time of a row. */
@@ -136,13 +138,17 @@ final class Insertion {
         return new Expression.Literal(field.type(), null);
     }
 
-    /** A discovered type is a guess, so it yields to the column's wherever text is on one side. */
-    private static Expression assign(QueryColumn item, Field field, boolean sumsDecimals) {
+    /**
+     * A discovered type is a guess, so it yields to the column's wherever text is on one side. But a cast would respell a
+     * time or a truth value: those are refused here, so that {@link Guesses} has them read as the text that they were.
+     */
+    private Expression assign(QueryColumn item, Field field, boolean sumsDecimals) {
+        guesses.noteUse(item);
         Expression value = item.value();
         TypeKind from = value.type().kind();
         TypeKind to = field.type().kind();
         boolean guessed = item.discovered()
-                && (from.isText() || to.isText() || (from.isDatetime() && to.isDatetime()))
+                && (from.isText() || (from.isNumber() && to.isText()) || (from.isDatetime() && to.isDatetime()))
                 && !Casts.canAssign(value.type(), field.type());
         return Casts.assign(
                 guessed ? Casts.cast(value, field.type()) : value, field, sumsDecimals && from == TypeKind.DECIMAL);

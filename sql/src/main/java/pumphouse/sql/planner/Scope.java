@@ -58,7 +58,7 @@ final class Scope {
                     column -> column.record().isEmpty());
         }
         found = matching(found, QueryColumn::name, name);
-        if (found.isEmpty() && name.value().regionMatches(true, 0, "COL_", 0, 4)) {
+        if (found.isEmpty() && name.value().regionMatches(true, 0, "COL", 0, 3)) {
             found = matching(within(keeping(columns, QueryColumn::discovered), prefix), QueryColumn::kdaName, name);
         }
         if (found.size() > 1) {

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import pumphouse.rows.SqlType;
 import pumphouse.rows.TypeKind;
+import pumphouse.sql.expression.Casts;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.SortKey;
@@ -47,6 +49,7 @@ final class Sorting {
                 throw new SqlException(
                         ErrorCode.TYPE_MISMATCH, item.key().span(), "Points have no order", "Sort by a geohash.");
             }
+            binder.checkOrderIsPlain(List.of(key));
             keys.add(key);
         }
     }
@@ -180,9 +183,9 @@ final class Sorting {
         if (ordered.limit() != Long.MAX_VALUE) {
             throw invalid(ordered.span(), "LIMIT cannot follow WITHIN", "It counts the rows of each window.");
         }
-        QueryColumn key = QueryColumn.of(QueryColumn.ROWTIME, keys.get(0), span);
-        boolean text = key.value().type().kind().isText();
-        int column = pipeline.column(Insertion.asRowtime(text ? key.asDiscovered() : key));
+        Expression key = keys.get(0);
+        Expression time = key.type().kind().isText() ? Casts.cast(key, SqlType.TIMESTAMP) : key;
+        int column = pipeline.column(Insertion.asRowtime(QueryColumn.of(QueryColumn.ROWTIME, time, span)));
         if (items.stream().noneMatch(item -> item.isRowtime() && item.value().equals(pipeline.ref(column)))) {
             throw invalid(
                     span,

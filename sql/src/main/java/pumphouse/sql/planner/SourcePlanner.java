@@ -41,15 +41,19 @@ final class SourcePlanner {
         Options options = environment.sourceOptions(name.value(), statement.options());
         List<RecordField> fields = ColumnLists.recordFields(statement.columns());
         if (fields.isEmpty()) {
-            fields = environment.discoverSource(name.value(), options).orElseThrow(() -> noColumns(name, "--input"));
+            fields = compilation
+                    .guesses()
+                    .fields("source " + name.value(), () -> environment.discoverSource(name.value(), options))
+                    .orElseThrow(() -> noColumns(name, "--input"));
         }
         return source(name, new RecordLayout(fields, options), statement.columns());
     }
 
     Optional<Source> discoverSource(Name name) {
         Options options = environment.sourceOptions(name.value(), new Options(Map.of(), name.span()));
-        return environment
-                .discoverUndeclaredSource(name.value(), options)
+        return compilation
+                .guesses()
+                .fields("source " + name.value(), () -> environment.discoverUndeclaredSource(name.value(), options))
                 .map(fields -> source(name, new RecordLayout(fields, options), List.of()));
     }
 
@@ -66,8 +70,11 @@ final class SourcePlanner {
         }
         List<RecordField> fields = ColumnLists.recordFields(statement.columns());
         if (fields.isEmpty()) {
-            fields = environment
-                    .discoverReference(name.value(), statement.options())
+            fields = compilation
+                    .guesses()
+                    .fields(
+                            "table " + name.value(),
+                            () -> environment.discoverReference(name.value(), statement.options()))
                     .orElseThrow(() -> noColumns(name, "--reference"));
         }
         return new ReferenceTable(name.value(), new RecordLayout(fields, statement.options()));
@@ -75,8 +82,9 @@ final class SourcePlanner {
 
     Optional<ReferenceTable> discoverReference(Name name) {
         Options options = new Options(Map.of(), name.span());
-        return environment
-                .discoverReference(name.value(), options)
+        return compilation
+                .guesses()
+                .fields("table " + name.value(), () -> environment.discoverReference(name.value(), options))
                 .map(fields -> new ReferenceTable(name.value(), new RecordLayout(fields, options)));
     }
 
@@ -107,7 +115,8 @@ final class SourcePlanner {
         List<QueryColumn> visible = new ArrayList<>();
         for (int index = 0; index < read.size(); index++) {
             QueryColumn column = QueryColumn.of(read.field(index).name(), Columns.ref(read, index), name.span());
-            visible.add(layout.fields().get(index).discovered() ? column.asDiscovered() : column);
+            RecordField field = layout.fields().get(index);
+            visible.add(field.discovered() ? column.asDiscovered(field) : column);
         }
         List<Field> fields = new ArrayList<>(read.fields());
         List<Expression> values = new ArrayList<>(Columns.all(read));

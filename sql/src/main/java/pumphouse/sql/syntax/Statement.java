@@ -6,7 +6,7 @@ import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.text.Located;
 
-/** One CREATE statement. */
+/** One statement of an application. */
 public sealed interface Statement {
     Name name();
 
@@ -33,6 +33,14 @@ public sealed interface Statement {
 
     /** A continuous INSERT. {@code columns} is empty where it lists none. */
     record CreatePump(Name name, boolean replaces, Name target, List<Name> columns, Query query) implements Statement {}
+
+    /** A query that stands alone. It fills a stream of its own, whose {@code name} points at the query's first word. */
+    record Result(Name name, Query query) implements Statement {
+        @Override
+        public boolean replaces() {
+            return false;
+        }
+    }
 
     /** A named query: a view, or one entry of a WITH. {@code columns} is empty where it lists none. */
     record CreateView(Name name, boolean replaces, List<Name> columns, Query query) implements Statement {}
