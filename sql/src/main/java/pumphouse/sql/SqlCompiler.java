@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import pumphouse.sql.parser.StatementParser;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Plan;
@@ -25,22 +24,18 @@ public final class SqlCompiler {
      * @throws SqlException at the first fault
      */
     public static Plan compile(List<SqlText> texts, Environment environment) {
-        return onDeepStack(() -> ApplicationPlanner.plan(parse(texts), environment));
+        return DeepStack.call(() -> ApplicationPlanner.plan(parse(texts), environment));
     }
 
     /** The options of each reference table that the texts declare, by its name. Only their syntax is checked. */
     public static Map<String, Options> referenceTables(List<SqlText> texts) {
         Map<String, Options> tables = new LinkedHashMap<>();
-        for (Statement statement : onDeepStack(() -> parse(texts))) {
+        for (Statement statement : DeepStack.call(() -> parse(texts))) {
             if (statement instanceof Statement.CreateReference table) {
                 tables.put(table.name().value(), table.options());
             }
         }
         return tables;
-    }
-
-    private static <T> T onDeepStack(Supplier<T> work) {
-        return DeepStack.call(() -> plan(texts, environment));
     }
 
     private static List<Statement> parse(List<SqlText> texts) {

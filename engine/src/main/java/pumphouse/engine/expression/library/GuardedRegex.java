@@ -1,9 +1,11 @@
 package pumphouse.engine.expression.library;
 
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.RowException;
+import pumphouse.sql.DeepStack;
 import pumphouse.sql.expression.notation.Excerpt;
 import pumphouse.sql.expression.notation.Regexes;
 
@@ -11,8 +13,10 @@ import pumphouse.sql.expression.notation.Regexes;
  * A Java regular expression that can neither stall nor overflow the stack. Confined to one thread.
  *
  * <p>The matcher reads the text through a meter, which fails the row after a limit of steps. Java's matcher recurses for
- * each repeat of a group such as {@code (a|b)*}, so a few thousand characters exhaust the stack. RE2/J, which is slower
- * but needs no stack, then takes over for that text, provided that it reads the pattern as Java does.
+ * each repeat of a group such as {@code (a|b)*}, so a few thousand characters exhaust a thread's stack; that match is
+ * made again on a stack that is sure to suffice. A text that is too long for even that goes from the start to RE2/J,
+ * which is slower but needs no stack, provided that it reads the pattern as Java does. So which engine answers depends on
+ * the pattern and the text alone.
  */
 final class GuardedRegex implements LogFields {
     /** An escape, quoted text, a group of flags, a group's count, the start of a class, or any other character. */
@@ -25,13 +29,17 @@ final class GuardedRegex implements LogFields {
     /** RE2/J writes out each copy of a counted group. */
     private static final int MAX_COPIES = 100;
 
+    /** A bound on the depth of Java's matcher: the pattern's tokens, times the text's characters. */
+    private static final long MAX_DEPTH = 1_000_000;
+
     private final String regex;
     private final Meter meter = new Meter();
     private final Matcher matcher;
     private final boolean portable;
+    private final long longestRecursiveText;
     private com.google.re2j.@Nullable Pattern stacklessPattern;
 
-    /** Present once Java's matcher has given up on the current text. */
+    /** Present if the current text is too long for Java's matcher. */
     private com.google.re2j.@Nullable Matcher stackless;
 
     GuardedRegex(String regex) {
@@ -40,15 +48,23 @@ final class GuardedRegex implements LogFields {
         int classDepth = 0;
         double copies = 1;
         boolean combinesClasses = false;
+        int tokenCount = 0;
+        boolean repeatsGroup = false;
         for (Matcher tokens = TOKEN.matcher(regex); tokens.find(); ) {
             String token = tokens.group();
             classDepth = Math.max(0, classDepth + (token.startsWith("[") ? 1 : token.equals("]") ? -1 : 0));
             combinesClasses |= classDepth > (token.equals("&&") ? 0 : 1);
             copies *= tokens.group(1) == null ? 1 : Math.max(1, Double.parseDouble(tokens.group(1)));
+            tokenCount++;
+            repeatsGroup |= classDepth == 0
+                    && token.equals(")")
+                    && tokens.end() < regex.length()
+                    && "*+{".indexOf(regex.charAt(tokens.end())) >= 0;
             // Groups that match nothing, as in (|)(|)(|), backtrack without reading the text. An empty look-ahead asks
             // for the text's length, which the meter counts.
             metered.append(classDepth == 0 && token.equals(")") ? "(?=))" : token);
         }
+        longestRecursiveText = repeatsGroup ? MAX_DEPTH / tokenCount : Long.MAX_VALUE;
         portable = !combinesClasses && copies <= MAX_COPIES;
         matcher = Regexes.compile(metered.toString()).matcher(meter).useTransparentBounds(true);
     }
@@ -57,23 +73,25 @@ final class GuardedRegex implements LogFields {
     GuardedRegex on(String text) {
         meter.text = text;
         meter.stepsLeft = Regexes.stepLimit(text);
-        stackless = null;
+        stackless = text.length() > longestRecursiveText ? withoutStack() : null;
         return this;
     }
 
     boolean matches() {
+        long steps = meter.stepsLeft;
         try {
-            return matcher.reset().matches();
+            return stackless == null ? matcher.reset().matches() : stackless.matches();
         } catch (StackOverflowError error) {
-            return takeOver().matches();
+            return againOnDeepStack(steps, () -> matcher.reset().matches());
         }
     }
 
     boolean find(int from) {
+        long steps = meter.stepsLeft;
         try {
             return stackless == null ? matcher.find(from) : stackless.find(from);
         } catch (StackOverflowError error) {
-            return takeOver().find(from);
+            return againOnDeepStack(steps, () -> matcher.find(from));
         }
     }
 
@@ -106,7 +124,17 @@ final class GuardedRegex implements LogFields {
         return stackless == null ? matcher.end() : stackless.end();
     }
 
-    private com.google.re2j.Matcher takeOver() {
+    /** The steps of the attempt that overflowed are given back, since their number varies from run to run. */
+    private boolean againOnDeepStack(long steps, Supplier<Boolean> match) {
+        meter.stepsLeft = steps;
+        try {
+            return DeepStack.call(match);
+        } catch (StackOverflowError error) {
+            throw tooDeep();
+        }
+    }
+
+    private com.google.re2j.Matcher withoutStack() {
         if (!portable || DISPUTED_TEXT.matcher(meter.text).find()) {
             throw tooDeep();
         }
@@ -116,16 +144,14 @@ final class GuardedRegex implements LogFields {
             // Catching RE2/J's own exception would load the library with this class.
             throw tooDeep();
         }
-        on(meter.text);
-        stackless = stacklessPattern.matcher(meter);
-        return stackless;
+        return stacklessPattern.matcher(meter);
     }
 
     private RowException tooDeep() {
         return new RowException(
                 RowException.Kind.LIMIT,
-                "A group of a pattern repeats too often in " + Excerpt.of(meter.text)
-                        + "; repeat a class such as [ab]* instead");
+                Excerpt.of(meter.text)
+                        + " is too long for a pattern that repeats a group; repeat a class such as [ab]* instead");
     }
 
     private static final class Meter implements CharSequence {
