@@ -14,6 +14,7 @@ import pumphouse.cli.server.ServerCommands;
 @Command(
         name = "pumphouse",
         description = "Real-time analytics in one program: continuous SQL over streams of records.",
+        versionProvider = Version.class,
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             RunCommand.class,
@@ -43,6 +44,12 @@ final class Pumphouse {
             scope = CommandLine.ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
 
     private Pumphouse(Terminal terminal) {
         this.terminal = terminal;

@@ -137,6 +137,12 @@ final class RunCommand extends Subcommand {
             });
             totals = FileRun.run(plan, inputs, tables, settings, rows);
         }
+        totals.emptyColumns().forEach((source, columns) -> {
+            if (!columns.isEmpty()) {
+                terminal.tell("warning: No record of %s had a value for %s. Compare the names and paths with the input."
+                        .formatted(source, String.join(", ", columns)));
+            }
+        });
         terminal.tell(rows.summary(totals, (System.nanoTime() - began) / 1e9));
         return rows.errorCount() > 0 ? ExitStatus.DONE_WITH_ERROR_ROWS : ExitStatus.DONE;
     }

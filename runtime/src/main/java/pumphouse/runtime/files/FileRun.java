@@ -1,5 +1,7 @@
 package pumphouse.runtime.files;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.Flushable;
 import java.io.IOException;
@@ -41,6 +43,7 @@ public final class FileRun {
     private final long realStart;
     private final long startTime;
     private final List<Closeable> opened = new ArrayList<>();
+    private final Map<String, EmptyColumns> emptyColumns = new LinkedHashMap<>();
     private long logTime = Long.MIN_VALUE;
     private long recordCount;
 
@@ -49,13 +52,17 @@ public final class FileRun {
      *
      * @param records the rows and bad records that were read
      * @param errors the rows of {@code error_stream}, late ones included
+     * @param emptyColumns for each source, the fields that were read and were NULL in every row
      */
-    public record Totals(long records, long errors, long late) {}
+    public record Totals(long records, long errors, long late, Map<String, List<String>> emptyColumns) {}
 
     private FileRun(Plan plan, Map<String, List<Input>> inputs, RunSettings settings) {
         this.plan = plan;
         this.inputs = inputs;
         this.settings = settings;
+        for (Source source : plan.sources()) {
+            emptyColumns.put(source.name(), new EmptyColumns(source.layout().schema(), source.readFields()));
+        }
         realStart = settings.clock().millis();
         List<Pace> paces = plan.sources().stream()
                 .filter(source -> !inputsOf(source).isEmpty())
@@ -89,7 +96,9 @@ public final class FileRun {
             }
         }
         dataflow.finish();
-        return new Totals(run.recordCount, dataflow.errorCount(), dataflow.lateCount());
+        Map<String, List<String>> empty = new LinkedHashMap<>();
+        run.emptyColumns.forEach((source, columns) -> empty.put(source, columns.names()));
+        return new Totals(run.recordCount, dataflow.errorCount(), dataflow.lateCount(), empty);
     }
 
     private Setup setup(Map<String, Batch> references) {
@@ -167,6 +176,10 @@ public final class FileRun {
     private void process(Step step, Dataflow dataflow) {
         recordCount += step.size();
         logTime = step.logTimes()[step.size() - 1];
+        for (Step.Arrivals arrivals : step.arrivals()) {
+            requireNonNull(emptyColumns.get(arrivals.source()))
+                    .watch(arrivals.records().rows());
+        }
         dataflow.process(step);
     }
 
