@@ -10,6 +10,7 @@ import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.expression.Casts;
 import pumphouse.sql.expression.Expression;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;

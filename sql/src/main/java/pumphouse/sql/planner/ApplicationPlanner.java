@@ -6,11 +6,13 @@ import java.util.List;
 import pumphouse.rows.Schema;
 import pumphouse.sql.Environment;
 import pumphouse.sql.expression.ExpressionException;
+import pumphouse.sql.plan.Budget;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Sink;
 import pumphouse.sql.plan.Source;
 import pumphouse.sql.plan.StreamDefinition.Pump;
+import pumphouse.sql.pruning.Pruner;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
 

@@ -25,6 +25,7 @@ import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.plan.RecordLayout;
 import pumphouse.sql.plan.ReferenceTable;
 import pumphouse.sql.plan.Source;
+import pumphouse.sql.pruning.Pruner;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
 import pumphouse.sql.syntax.Wording;

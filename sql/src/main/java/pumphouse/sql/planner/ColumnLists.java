@@ -7,6 +7,7 @@ import java.util.Set;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
+import pumphouse.sql.plan.Budget;
 import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;

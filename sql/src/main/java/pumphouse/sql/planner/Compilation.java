@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import pumphouse.sql.Environment;
+import pumphouse.sql.plan.Budget;
 import pumphouse.sql.syntax.Statement;
 import pumphouse.sql.text.Diagnostic;
 import pumphouse.sql.text.ErrorCode;

@@ -19,6 +19,7 @@ import pumphouse.sql.expression.Expression.ColumnRef;
 import pumphouse.sql.expression.Expressions;
 import pumphouse.sql.expression.Operation;
 import pumphouse.sql.plan.Aggregate;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Tumbling;
 import pumphouse.sql.syntax.Query;

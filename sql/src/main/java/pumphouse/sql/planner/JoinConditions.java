@@ -6,6 +6,7 @@ import java.util.List;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expressions;
 import pumphouse.sql.expression.Operation;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.JoinCondition;
 
 /** Splits the condition of a join into keys, which can be looked up, and a rest that is tested for each pair. */

@@ -16,6 +16,7 @@ import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expressions;
 import pumphouse.sql.expression.Functions;
 import pumphouse.sql.expression.Operation;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.JoinCondition;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.PlanNode.TableJoinKind;

@@ -12,6 +12,8 @@ import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expression.ColumnRef;
+import pumphouse.sql.plan.Budget;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.JoinCondition;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.SlidingFunction;

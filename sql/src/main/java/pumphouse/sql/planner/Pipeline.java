@@ -11,6 +11,7 @@ import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expression.ColumnRef;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 
 /**

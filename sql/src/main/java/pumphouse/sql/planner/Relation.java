@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import pumphouse.rows.Schema;
 import pumphouse.sql.expression.Expression;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.planner.QueryColumn.Reach;
 import pumphouse.sql.syntax.Name;

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.LogParsers;
+import pumphouse.sql.plan.Budget;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Query;
 import pumphouse.sql.syntax.Term;

@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expressions;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Tumbling;
 import pumphouse.sql.syntax.Query;

@@ -14,6 +14,7 @@ import pumphouse.sql.expression.Expression.Literal;
 import pumphouse.sql.expression.Expressions;
 import pumphouse.sql.expression.Types;
 import pumphouse.sql.plan.Aggregate;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Tumbling;
 import pumphouse.sql.syntax.Query;

@@ -14,6 +14,7 @@ import pumphouse.rows.TypeKind;
 import pumphouse.sql.Environment;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expression.ColumnRef;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.plan.RecordLayout;

@@ -15,6 +15,7 @@ import pumphouse.sql.Names;
 import pumphouse.sql.expression.Casts;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expressions;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.syntax.Statement;
 import pumphouse.sql.syntax.Statement.CreateFunction;
 import pumphouse.sql.syntax.Term;

@@ -8,6 +8,7 @@ import pumphouse.sql.expression.Expression.ColumnRef;
 import pumphouse.sql.expression.Expression.Literal;
 import pumphouse.sql.expression.Expressions;
 import pumphouse.sql.expression.Operation;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.syntax.Query;
 import pumphouse.sql.syntax.Term;
 import pumphouse.sql.text.ErrorCode;

@@ -18,6 +18,7 @@ import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expressions;
 import pumphouse.sql.expression.TimeExpressions;
 import pumphouse.sql.plan.Aggregate;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.SortKey;
 import pumphouse.sql.plan.TableFunction;

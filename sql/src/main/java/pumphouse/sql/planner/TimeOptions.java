@@ -12,6 +12,7 @@ import pumphouse.sql.Names;
 import pumphouse.sql.expression.Casts;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.TimeExpressions;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Source;
 import pumphouse.sql.syntax.Wording;

@@ -9,6 +9,7 @@ import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expression.Call;
 import pumphouse.sql.expression.Expression.Literal;
 import pumphouse.sql.expression.Operation;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.Tumbling;
 import pumphouse.sql.planner.Trend.Steps;
 

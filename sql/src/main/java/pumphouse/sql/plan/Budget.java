@@ -1,9 +1,8 @@
-package pumphouse.sql.planner;
+package pumphouse.sql.plan;
 
 import java.util.List;
 import java.util.function.Supplier;
 import pumphouse.sql.expression.Expression;
-import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Span;
@@ -13,7 +12,7 @@ import pumphouse.sql.text.SqlException;
  * Bounds the work and the stack of a compilation. Views and functions are written out wherever they are used, so a
  * short text can stand for an enormous plan.
  */
-final class Budget {
+public final class Budget {
     private static final long MOST_WORK = 2_000_000;
     private static final int DEEPEST_RECURSION = 20_000;
     private static final int MOST_COLUMNS = 10_000;
@@ -24,7 +23,7 @@ final class Budget {
     private int depth;
 
     /** Accounts for so many parts of expressions, or columns of nodes. */
-    void spend(int parts, Span span) {
+    public void spend(int parts, Span span) {
         work += parts;
         if (work > MOST_WORK) {
             throw exceeded(span, "The application is too large once its views and functions are written out");
@@ -32,7 +31,7 @@ final class Budget {
     }
 
     /** Accounts for every part of an expression, shared or not. */
-    void spend(Expression expression, Span span) {
+    public void spend(Expression expression, Span span) {
         spend(1, span);
         for (Expression argument : expression.arguments()) {
             spend(argument, span);
@@ -40,7 +39,7 @@ final class Budget {
     }
 
     /** Takes one step of a recursion. */
-    <T> T descend(Span span, Supplier<T> step) {
+    public <T> T descend(Span span, Supplier<T> step) {
         spend(1, span);
         if (++depth > DEEPEST_RECURSION) {
             throw exceeded(span, "The SQL nests too deeply once its views, functions and windows are written out");
@@ -50,7 +49,7 @@ final class Budget {
         return result;
     }
 
-    static void checkWidth(int columns, Span span) {
+    public static void checkWidth(int columns, Span span) {
         if (columns > MOST_COLUMNS) {
             throw new SqlException(
                     ErrorCode.LIMIT_EXCEEDED,
@@ -61,7 +60,7 @@ final class Budget {
     }
 
     /** Refuses a query that would be too much for a runner to set up, or to walk by recursion. */
-    static void checkSize(PlanNode query, Name pump) {
+    public static void checkSize(PlanNode query, Name pump) {
         int steps = 0;
         List<PlanNode> level = List.of(query);
         for (int path = 1; !level.isEmpty(); path++) {

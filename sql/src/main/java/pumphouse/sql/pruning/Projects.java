@@ -1,4 +1,4 @@
-package pumphouse.sql.planner;
+package pumphouse.sql.pruning;
 
 import java.util.List;
 import java.util.Set;
@@ -10,6 +10,7 @@ import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expression.Call;
 import pumphouse.sql.expression.Expression.ColumnRef;
 import pumphouse.sql.expression.Operation;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 
 /** Builds projections, merging each with the one below where the same rows pass and the same rows fail. */

@@ -1,4 +1,4 @@
-package pumphouse.sql.planner;
+package pumphouse.sql.plan;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,30 +16,30 @@ import pumphouse.sql.expression.Expression.ColumnRef;
 import pumphouse.sql.expression.Operation;
 
 /** Small operations on the columns of nodes, and on the expressions that read them. */
-final class Columns {
+public final class Columns {
     private Columns() {}
 
-    static Expression ref(Schema schema, int index) {
+    public static Expression ref(Schema schema, int index) {
         return new ColumnRef(index, schema.type(index));
     }
 
-    static List<Expression> all(Schema schema) {
+    public static List<Expression> all(Schema schema) {
         return IntStream.range(0, schema.size())
                 .mapToObj(index -> ref(schema, index))
                 .toList();
     }
 
-    static BitSet range(int from, int to) {
+    public static BitSet range(int from, int to) {
         BitSet columns = new BitSet();
         columns.set(from, to);
         return columns;
     }
 
-    static List<Integer> list(BitSet columns) {
+    public static List<Integer> list(BitSet columns) {
         return columns.stream().boxed().toList();
     }
 
-    static BitSet readBy(Expression expression) {
+    public static BitSet readBy(Expression expression) {
         BitSet columns = new BitSet();
         addRead(expression, columns);
         return columns;
@@ -54,27 +54,27 @@ final class Columns {
         }
     }
 
-    static Expression replace(Expression expression, Function<ColumnRef, Expression> replacement) {
+    public static Expression replace(Expression expression, Function<ColumnRef, Expression> replacement) {
         return expression.mapLeaves(leaf -> leaf instanceof ColumnRef column ? replacement.apply(column) : leaf);
     }
 
-    static Expression renumber(Expression expression, IntUnaryOperator numbering) {
+    public static Expression renumber(Expression expression, IntUnaryOperator numbering) {
         return replace(expression, column -> new ColumnRef(numbering.applyAsInt(column.index()), column.type()));
     }
 
-    static Expression replaceRowtime(Expression expression, Supplier<Expression> time) {
+    public static Expression replaceRowtime(Expression expression, Supplier<Expression> time) {
         return expression.mapLeaves(leaf -> leaf instanceof Expression.Rowtime ? time.get() : leaf);
     }
 
     /** The operands of an AND, or else the condition alone. */
-    static List<Expression> conjuncts(Expression condition) {
+    public static List<Expression> conjuncts(Expression condition) {
         return condition instanceof Expression.Call call && call.operation() == Operation.AND
                 ? call.arguments()
                 : List.of(condition);
     }
 
     /** The schema of a step within a query. Its names differ, since a failing row is reported as JSON. */
-    static Schema schema(List<Field> fields) {
+    public static Schema schema(List<Field> fields) {
         Map<String, Integer> uses = new HashMap<>();
         List<Field> distinct = new ArrayList<>();
         for (Field field : fields) {
@@ -87,7 +87,7 @@ final class Columns {
         return new Schema(distinct);
     }
 
-    static Schema append(Schema schema, List<Field> more) {
+    public static Schema append(Schema schema, List<Field> more) {
         return schema(schema.concat(new Schema(more)).fields());
     }
 }

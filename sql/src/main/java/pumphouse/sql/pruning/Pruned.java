@@ -1,4 +1,4 @@
-package pumphouse.sql.planner;
+package pumphouse.sql.pruning;
 
 import java.util.Collections;
 import java.util.List;
@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import pumphouse.rows.Schema;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.plan.Aggregate;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.JoinSide;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.SlidingFunction;

@@ -1,4 +1,4 @@
-package pumphouse.sql.planner;
+package pumphouse.sql.pruning;
 
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import pumphouse.sql.expression.Expression;
+import pumphouse.sql.plan.Budget;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.text.Span;
 
@@ -13,22 +15,22 @@ import pumphouse.sql.text.Span;
  * Rebuilds a pump's query without the columns, aggregates and windows that nothing reads, so that no field is decoded,
  * and no value kept in state, in vain. A view that is used twice becomes two trees.
  */
-final class Pruner {
+public final class Pruner {
     private final Budget budget;
     private final Span pump;
     private final Map<String, BitSet> columnsRead = new LinkedHashMap<>();
 
-    Pruner(Budget budget, Span pump) {
+    public Pruner(Budget budget, Span pump) {
         this.budget = budget;
         this.pump = pump;
     }
 
-    PlanNode prune(PlanNode query) {
+    public PlanNode prune(PlanNode query) {
         return exactly(query, Columns.range(0, query.schema().size())).node();
     }
 
     /** The columns that the pruned query reads of each stream and source. */
-    Map<String, BitSet> columnsRead() {
+    public Map<String, BitSet> columnsRead() {
         return columnsRead;
     }
 

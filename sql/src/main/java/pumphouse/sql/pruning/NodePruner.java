@@ -1,7 +1,7 @@
-package pumphouse.sql.planner;
+package pumphouse.sql.pruning;
 
-import static pumphouse.sql.planner.Columns.list;
-import static pumphouse.sql.planner.Columns.range;
+import static pumphouse.sql.plan.Columns.list;
+import static pumphouse.sql.plan.Columns.range;
 
 import java.util.ArrayList;
 import java.util.BitSet;
