@@ -69,6 +69,8 @@ class PipeRunTest {
                 plan, Map.of("S", List.of(new Input("pipe", true, () -> pipe))), Map.of(), settings, new Watcher());
 
         assertThat(counts).containsExactly("2 at 60000");
-        assertThat(totals).isEqualTo(new FileRun.Totals(2, 0, 0));
+        assertThat(totals)
+                .extracting(FileRun.Totals::records, FileRun.Totals::errors, FileRun.Totals::late)
+                .containsExactly(2L, 0L, 0L);
     }
 }
