@@ -4,9 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
 import pumphouse.sql.parser.StatementParser;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Plan;
@@ -16,9 +13,6 @@ import pumphouse.sql.text.SqlText;
 
 /** Turns the texts of an application into a plan. */
 public final class SqlCompiler {
-    /** Ample for the deepest SQL that the limits allow. Memory is taken only for the part that is used. */
-    private static final long STACK_BYTES = 256L << 20;
-
     private SqlCompiler() {}
 
     /**
@@ -30,31 +24,18 @@ public final class SqlCompiler {
      * @throws SqlException at the first fault
      */
     public static Plan compile(List<SqlText> texts, Environment environment) {
-        return onDeepStack(() -> ApplicationPlanner.plan(parse(texts), environment));
+        return DeepStack.call(() -> ApplicationPlanner.plan(parse(texts), environment));
     }
 
     /** The options of each reference table that the texts declare, by its name. Only their syntax is checked. */
     public static Map<String, Options> referenceTables(List<SqlText> texts) {
         Map<String, Options> tables = new LinkedHashMap<>();
-        for (Statement statement : onDeepStack(() -> parse(texts))) {
+        for (Statement statement : DeepStack.call(() -> parse(texts))) {
             if (statement instanceof Statement.CreateReference table) {
                 tables.put(table.name().value(), table.options());
             }
         }
         return tables;
-    }
-
-    private static <T> T onDeepStack(Supplier<T> work) {
-        try {
-            return CompletableFuture.supplyAsync(work, SqlCompiler::runOnDeepStack)
-                    .join();
-        } catch (CompletionException failure) {
-            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
-        }
-    }
-
-    private static void runOnDeepStack(Runnable work) {
-        new Thread(null, work, "sql-compiler", STACK_BYTES).start();
     }
 
     private static List<Statement> parse(List<SqlText> texts) {

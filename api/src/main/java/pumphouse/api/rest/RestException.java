@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.InputException;
 import pumphouse.log.LogException;
@@ -48,6 +49,8 @@ public final class RestException extends RuntimeException {
             return of(failed);
         } else if (failure instanceof Sender.ClientGone) {
             return new RestException(408, "TIMEOUT", null, "The answer was not read");
+        } else if (failure instanceof RejectedExecutionException) {
+            return new RestException(503, "UNAVAILABLE", null, "The server is stopping");
         } else if (failure instanceof InputException) {
             return invalid("references", message);
         } else if (failure instanceof ApplicationException refusal) {

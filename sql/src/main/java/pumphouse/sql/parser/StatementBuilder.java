@@ -7,6 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Options;
+import pumphouse.sql.plan.Plan;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
 import pumphouse.sql.syntax.Statement.ColumnDefinition;
@@ -91,6 +92,11 @@ final class StatementBuilder {
                 table.column().stream().map(this::column).toList(),
                 key,
                 options(table.optionList(), name));
+    }
+
+    Statement result(SqlParser.ResultContext result) {
+        Name stream = new Name(Plan.DESTINATION, Plan.DESTINATION, places.of(result.getStart()));
+        return new Statement.Result(stream, queries.query(result.query()));
     }
 
     private Statement function(Name name, boolean replaces, SqlParser.CreateFunctionContext function) {

@@ -7,12 +7,14 @@ import pumphouse.rows.Schema;
 import pumphouse.sql.Environment;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.ExpressionException;
+import pumphouse.sql.plan.Budget;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Sink;
 import pumphouse.sql.plan.Source;
 import pumphouse.sql.plan.StreamDefinition.Pump;
 import pumphouse.sql.plan.Table;
+import pumphouse.sql.pruning.Pruner;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
 
@@ -29,7 +31,8 @@ public final class ApplicationPlanner {
 
     /** Throws {@link SqlException} at the first fault. SQL that nests deeply needs a deep stack. */
     public static Plan plan(List<Statement> statements, Environment environment) {
-        return new ApplicationPlanner(new Compilation(statements, environment)).plan();
+        return Guesses.settle(
+                guesses -> new ApplicationPlanner(new Compilation(statements, environment, guesses)).plan());
     }
 
     private Plan plan() {
@@ -82,7 +85,7 @@ public final class ApplicationPlanner {
             Schema schema = catalog.open(target.name()).node().schema();
             Relation rows = new QueryPlanner(compilation).plan(pump.query());
             graph.declare(target.name().value(), schema);
-            PlanNode query = Insertion.plan(pump, schema, rows);
+            PlanNode query = Insertion.plan(pump, schema, rows, compilation.guesses());
             boolean upserts = target instanceof Statement.CreateTable table
                     && !table.key().isEmpty();
             addPump(target.name(), name, upserts ? new PlanNode.InTimeOrder(query, schema) : query);
@@ -91,7 +94,9 @@ public final class ApplicationPlanner {
         } else if (!(statement instanceof Statement.CreateSink)) {
             Schema schema = catalog.open(name).node().schema();
             boolean hasOwnQuery =
-                    statement instanceof Statement.CreateAlert || statement instanceof Statement.CreateMaterializedView;
+                    statement instanceof Statement.CreateAlert
+                            || statement instanceof Statement.Result
+                            || statement instanceof Statement.CreateMaterializedView;
             if (hasOwnQuery
                     || statement instanceof Statement.CreateStream
                     || statement instanceof Statement.CreateTable) {

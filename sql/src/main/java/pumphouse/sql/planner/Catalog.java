@@ -21,10 +21,12 @@ import pumphouse.sql.expression.Expression;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.PlanNode.Metadata;
+import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.plan.RecordLayout;
 import pumphouse.sql.plan.ReferenceTable;
 import pumphouse.sql.plan.Source;
 import pumphouse.sql.plan.Table;
+import pumphouse.sql.pruning.Pruner;
 import pumphouse.sql.syntax.Name;
 import pumphouse.sql.syntax.Statement;
 import pumphouse.sql.syntax.Wording;
@@ -159,9 +161,9 @@ final class Catalog {
                 .toList();
     }
 
-    /** The query of an alert or a materialized view that has been opened. */
-    PlanNode ownQuery(Name name) {
-        return requireNonNull(ownQueries.get(name.value()));
+    /** The query behind an alert, a materialized view or a result that has been opened. */
+    PlanNode ownQuery(Name stream) {
+        return requireNonNull(ownQueries.get(stream.value()));
     }
 
     List<Source> sources() {
@@ -238,13 +240,13 @@ final class Catalog {
         if (definition instanceof Statement.CreateMaterializedView declared) {
             ViewPlanner.View view = ViewPlanner.plan(declared, new QueryPlanner(compilation));
             addTable(view.table());
-            ownQueries.put(name, view.feed());
-            return scan(name, view.feed().schema(), span);
+            return scanOwn(name, view.feed(), span);
         }
         if (definition instanceof Statement.CreateAlert alert) {
-            PlanNode query = AlertPlanner.plan(alert, new QueryPlanner(compilation));
-            ownQueries.put(name, query);
-            return scan(name, query.schema(), span);
+            return scanOwn(name, AlertPlanner.plan(alert, new QueryPlanner(compilation)), span);
+        }
+        if (definition instanceof Statement.Result result) {
+            return scanOwn(name, ResultPlanner.plan(result, compilation), span);
         }
         return new QueryPlanner(compilation).view((Statement.CreateView) definition);
     }
@@ -258,6 +260,11 @@ final class Catalog {
                     "Their names are stored in lower case. Choose another.");
         }
         tables.put(table.feed(), table);
+    }
+
+    private Relation scanOwn(String stream, PlanNode query, Span span) {
+        ownQueries.put(stream, query);
+        return scan(stream, query.schema(), span);
     }
 
     private static Relation scan(String stream, Schema schema, Span span) {
@@ -304,8 +311,10 @@ final class Catalog {
         List<QueryColumn> marked = new ArrayList<>(columns);
         for (int index = 0; index < layout.fields().size(); index++) {
             QueryColumn column = marked.get(index);
-            if (layout.fields().get(index).discovered()) {
-                marked.set(index, column.asDiscovered().named(column.isRowtime() ? column.kdaName() : column.name()));
+            RecordField field = layout.fields().get(index);
+            if (field.discovered()) {
+                marked.set(
+                        index, column.asDiscovered(field).named(column.isRowtime() ? column.kdaName() : column.name()));
             }
         }
         return marked;

@@ -1,4 +1,6 @@
 package pumphouse.sql.planner;
+import pumphouse.sql.plan.Columns;
+
 
 import java.util.ArrayList;
 import java.util.List;
