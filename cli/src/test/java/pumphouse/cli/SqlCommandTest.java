@@ -38,4 +38,16 @@ class SqlCommandTest extends WithServer {
                 .exits(1)
                 .tells("The query failed after", "too far");
     }
+
+    @Test
+    void theTemperatureExampleRunsOnItsSample() {
+        command("deploy", Invocation.example("temperature")).exits(0);
+        command("put", "readings", Invocation.example("temperature/sample.jsonl"))
+                .exits(0);
+        server.applications().tablesCurrent("temperature").join();
+
+        command("sql", "SELECT count(DISTINCT cell) AS cells, sum(readings) AS readings FROM temperature")
+                .exits(0)
+                .prints("{\"cells\":4,\"readings\":44}");
+    }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Schema;
@@ -31,6 +32,9 @@ final class GroupSink implements TableSink {
 
     /** A table that has grown by fewer partials than this is not worth merging as a whole. */
     private static final int SLACK = 1_000;
+
+    /** The partials of a slab: a few of DuckDB's row groups. */
+    private static final int SLAB = 500_000;
 
     /** For this many commits after a lookup, changed groups are read back into the cache. */
     private static final int COMMITS_IN_DEMAND = 1_000;
@@ -90,7 +94,7 @@ final class GroupSink implements TableSink {
         if (isNew) {
             storage.index("btree", RUN);
             storage.index(keys);
-            storage.index(timeKey().stream().toList());
+            storage.index(axisKey(Table.Axes::time).stream().toList());
         }
         String table = layout.relation();
         run = Jdbc.number(storage.connection(), "SELECT COALESCE(max(" + RUN + "), 0) + 1 FROM " + table);
@@ -223,7 +227,7 @@ final class GroupSink implements TableSink {
         }
     }
 
-    /** Merges the {@code count} partials from {@code firstRun} on. They are written in order of time, which lets a scan skip most. */
+    /** Merges the {@code count} partials from {@code firstRun} on. */
     private void merge(long firstRun, long count) throws SQLException {
         List<String> keyColumns = keys.stream().map(layout::column).toList();
         List<String> items = new ArrayList<>(List.of("max(" + Storage.CHANGED + ")", Long.toString(run)));
@@ -235,13 +239,29 @@ final class GroupSink implements TableSink {
                 storage.connection(),
                 "INSERT INTO " + layout.relation() + " SELECT " + String.join(", ", items) + partialsToMerge
                         + (keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keyColumns))
-                        + timeKey()
-                                .map(key -> " ORDER BY " + layout.column(key))
-                                .orElse(""));
+                        + mergedOrder(count));
         Jdbc.run(storage.connection(), "DELETE" + partialsToMerge);
         stored += merged - count;
         unmerged = 0;
         firstUnmergedRun = ++run;
+    }
+
+    /**
+     * An order that lets a scan skip most partials. DuckDB has no index, so they are cut into slabs by time, for a snapshot,
+     * and each slab is ordered by place, for a region's history.
+     */
+    private String mergedOrder(long count) {
+        List<String> order = new ArrayList<>();
+        Optional<String> time = axisKey(Table.Axes::time).map(layout::column);
+        Optional<String> cell = axisKey(Table.Axes::geohash).map(layout::column);
+        if (cell.isPresent() && storage.dialect() == Dialect.DUCKDB) {
+            if (time.isPresent() && count > SLAB) {
+                order.add("rank() OVER (ORDER BY " + time.get() + ") // " + SLAB);
+            }
+            order.add(cell.get());
+        }
+        time.ifPresent(order::add);
+        return order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order);
     }
 
     /** A group goes as a whole, or not at all. */
@@ -263,9 +283,9 @@ final class GroupSink implements TableSink {
         }
     }
 
-    private Optional<Integer> timeKey() {
+    private Optional<Integer> axisKey(Function<Table.Axes, Integer> axis) {
         return Optional.ofNullable(layout.table().axes())
-                .map(Table.Axes::time)
+                .map(axis)
                 .filter(column -> column >= 0)
                 .map(partials.keyOfColumn()::get)
                 .filter(key -> key >= 0);
