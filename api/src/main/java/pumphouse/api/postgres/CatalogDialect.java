@@ -82,7 +82,7 @@ final class CatalogDialect {
             castToAlias();
         } else if (token.is("cast") && isConstant(at(2)) && at(3).is("as") && isAliasType(at(4))) {
             replace(6, "to_" + at(4).text() + "(" + at(2).sql() + ")");
-        } else if (token.kind() == Kind.STRING && token.text().matches("\\{[^\":]*}")) {
+        } else if (token.kind() == Kind.STRING && token.text().matches("\\{[^:{]*}")) {
             replace(1, list(token.text()));
         } else {
             replace(1, token.sql());

@@ -8,7 +8,7 @@ import java.util.Map;
 final class Handles {
     private static final int MOST_STATEMENTS = 1000;
     private static final int MOST_PORTALS = 16;
-    private static final long MOST_WEIGHT = 2L * Session.MOST_MESSAGE_BYTES;
+    private static final long MOST_WEIGHT = 16 << 20;
 
     private final Map<String, Prepared> statements = new HashMap<>();
     private final Map<String, Portal> portals = new HashMap<>();
@@ -22,8 +22,8 @@ final class Handles {
         } else if (statements.size() >= MOST_STATEMENTS || weight + name.length() + prepared.weight() > MOST_WEIGHT) {
             throw new PgException(
                     PgException.LIMIT,
-                    "A connection may keep %s prepared statements, of %s characters in all. Close some"
-                            .formatted(MOST_STATEMENTS, MOST_WEIGHT));
+                    "A connection may keep %s prepared statements, of %s MiB in all. Close some"
+                            .formatted(MOST_STATEMENTS, MOST_WEIGHT >> 20));
         }
         statements.put(name, prepared);
         weight += name.length() + prepared.weight();

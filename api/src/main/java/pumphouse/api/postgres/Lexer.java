@@ -12,6 +12,7 @@ import pumphouse.api.postgres.Token.Kind;
  * statement parses and guards it again.
  */
 final class Lexer {
+    private static final int MOST_TOKENS = 100_000;
     private static final Pattern WORD = Pattern.compile("[A-Za-z_\\P{ASCII}][\\w$\\P{ASCII}]*+");
     private static final Pattern NUMBER = Pattern.compile("(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
     private static final Pattern PARAMETER = Pattern.compile("\\$\\d++");
@@ -23,6 +24,7 @@ final class Lexer {
     private final String text;
     private final Matcher matcher;
     private int position;
+    private int tokenCount;
 
     private Lexer(String text) {
         this.text = text;
@@ -88,6 +90,9 @@ final class Lexer {
     }
 
     private Token token() {
+        if (++tokenCount > MOST_TOKENS) {
+            throw new PgException(PgException.LIMIT, "A message may have " + MOST_TOKENS + " words, values and symbols");
+        }
         if (skip("'")) {
             return new Token(Kind.STRING, quoted("'", false));
         } else if (skip("E'") || skip("e'")) {

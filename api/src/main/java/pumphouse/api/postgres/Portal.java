@@ -22,9 +22,10 @@ record Portal(Prepared prepared, Execution execution, Formats formats) {
         }
         List<Attribute> actual = execution.columns();
         List<Attribute> promised = Objects.requireNonNullElse(prepared.promised(), actual);
-        if (promised.size() != actual.size()) {
+        if (!plainNames(promised).equals(plainNames(actual))) {
+            // At this SQLSTATE, pgJDBC prepares the statement again by itself.
             throw new PgException(
-                    PgException.NOT_SUPPORTED, "The statement's columns have changed since it was prepared");
+                    PgException.UNKNOWN_STATEMENT, "The statement's columns have changed. Prepare it again");
         }
         formats.checkFits(actual.size());
         for (long count = 0; mostRows <= 0 || count < mostRows; count++) {
@@ -48,6 +49,14 @@ record Portal(Prepared prepared, Execution execution, Formats formats) {
             wire.end();
         }
         wire.begin('s').end();
+    }
+
+    /** Blank where DuckDB has made up a name from an expression, which need not be the same in each run. */
+    private static List<String> plainNames(List<Attribute> columns) {
+        return columns.stream()
+                .map(Attribute::name)
+                .map(name -> name.chars().allMatch(letter -> letter == '_' || Character.isLetterOrDigit(letter)) && !name.equals("NULL") ? name : "")
+                .toList();
     }
 
     /** DuckDB types a result by the values of the parameters, so one run's types may differ from those promised. */

@@ -149,7 +149,7 @@ public final class PostgresPort implements Closeable {
                 wire.error("FATAL", refusal);
                 wire.flush();
             }
-            wire.close();
+            wire.finish();
         } catch (IOException | UncheckedIOException gone) {
             LOG.log(Level.DEBUG, "A client of the PostgreSQL port went away", gone);
         } finally {

@@ -1,5 +1,6 @@
 package pumphouse.api.postgres;
 
+import pumphouse.store.query.QueryException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -7,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A parsed statement, and what its client has been told about it. */
 final class Prepared {
+    private static final String STATEMENT_FAULTS = "42";
+
     private final Statement statement;
     private final Command command;
     private final List<PgType> parameters;
@@ -25,9 +28,9 @@ final class Prepared {
         return statement;
     }
 
-    /** About how much memory it holds, in units of a character. */
+    /** About how much memory it holds, in bytes. */
     int weight() {
-        return statement.text().length() + parameters.size();
+        return 2 * statement.text().length() + 64 * statement.tokens().size() + 4 * parameters.size();
     }
 
     /** Settles the types that the client left open, and promises the columns. */
@@ -41,9 +44,16 @@ final class Prepared {
                 description.columns());
     }
 
+    /** Where the statement makes no sense without its values, open types stay open: running it will find any fault. */
     List<PgType> parameterTypes() {
         if (!described && parameters.contains(PgType.UNKNOWN)) {
-            infer();
+            try {
+                infer();
+            } catch (QueryException failure) {
+                if (!failure.sqlState().startsWith(STATEMENT_FAULTS)) {
+                    throw failure;
+                }
+            }
         }
         return parameters;
     }

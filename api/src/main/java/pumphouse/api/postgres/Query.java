@@ -15,14 +15,14 @@ import pumphouse.store.query.ResultColumn;
  * @param sql gives the text to run, each time that it is needed
  */
 record Query(Statement statement, Supplier<String> sql, QuerySession session) implements Command {
+    private static final int MOST_COLUMNS = 1664;
     private static final Pattern CALL = Pattern.compile("(?:\\w+\\.)?\"?(\\w+?)(?:_star)?\"?\\(.*", Pattern.DOTALL);
 
     @Override
     public Description describe() {
         var description = session.describe(sql.get());
         return new Description(
-                attributes(description.parameters()).stream()
-                        .map(Attribute::type)
+                description.parameters().stream().map(parameter -> PgType.of(parameter.type(), parameter.isArray()))
                         .toList(),
                 attributes(description.columns()));
     }
@@ -59,6 +59,9 @@ record Query(Statement statement, Supplier<String> sql, QuerySession session) im
     }
 
     private List<Attribute> attributes(List<ResultColumn> columns) {
+        if (columns.size() > MOST_COLUMNS) {
+            throw new PgException(PgException.LIMIT, "A result may have " + MOST_COLUMNS + " columns");
+        }
         return columns.stream()
                 .map(column -> Attribute.of(nameOf(column), column))
                 .toList();

@@ -12,7 +12,7 @@ import pumphouse.store.query.QueryException;
 
 /** Answers the messages of a client that has been admitted, until it leaves. Confined to the connection's thread. */
 final class Session implements AutoCloseable {
-    static final int MOST_MESSAGE_BYTES = 1 << 20;
+    private static final int MOST_MESSAGE_BYTES = 1 << 20;
 
     private final Wire wire;
     private final Variables variables;

@@ -70,7 +70,7 @@ final class TextValues {
             case REAL -> Float.valueOf(withInfinity(bare));
             case DOUBLE -> Double.valueOf(withInfinity(bare));
             case DECIMAL -> decimal(bare);
-            case UUID -> UUID.fromString(bare);
+            case UUID -> uuid(bare.replace("-", ""));
             case BINARY -> bytes(text);
             case DATE -> Times.parse(bare, true, zone).toLocalDate();
             case TIME -> Times.parse(bare, false, zone).toLocalTime();
@@ -141,6 +141,11 @@ final class TextValues {
         BigDecimal number = new BigDecimal(text);
         require(Math.abs(number.scale()) <= MOST_DIGITS);
         return number.setScale(Math.max(0, number.scale()));
+    }
+
+    private static UUID uuid(String digits) {
+        require(digits.length() == 32);
+        return new UUID(HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32));
     }
 
     private static boolean truth(String text) {

@@ -1,5 +1,6 @@
 package pumphouse.api.postgres;
 
+import java.io.OutputStream;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.BufferedInputStream;
@@ -19,6 +20,7 @@ import javax.net.ssl.SSLSocket;
  */
 final class Wire {
     private static final int FLUSH_BYTES = 32 << 10;
+    private static final Duration LINGER = Duration.ofSeconds(2);
 
     private final Alarm stalled;
     private final Duration patience;
@@ -150,11 +152,12 @@ final class Wire {
         }
     }
 
-    /** Ends TLS as it should be ended. */
-    void close() throws IOException {
-        stalled.set(patience);
+    /** Says that no more will come, and drops what the client still sends, so that it gets to read the last reply. */
+    void finish() throws IOException {
+        stalled.set(LINGER);
         try {
             socket.shutdownOutput();
+            input.transferTo(OutputStream.nullOutputStream());
         } finally {
             stalled.clear();
         }

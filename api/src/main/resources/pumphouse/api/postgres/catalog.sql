@@ -217,6 +217,7 @@ CREATE TABLE pg_depend (classid INT, objid INT, objsubid INT, refclassid INT, re
 CREATE TABLE pg_description (objoid INT, classoid INT, objsubid INT, description TEXT);
 CREATE TABLE pg_enum (oid INT, enumtypid INT, enumsortorder REAL, enumlabel TEXT);
 CREATE TABLE pg_extension (oid INT, extname TEXT, extowner INT, extnamespace INT, extversion TEXT);
+CREATE TABLE pg_foreign_table (ftrelid INT, ftserver INT, ftoptions TEXT[]);
 CREATE TABLE pg_inherits (inhrelid INT, inhparent INT, inhseqno INT, inhdetachpending BOOL);
 CREATE TABLE pg_policy (
   oid INT, polname TEXT, polrelid INT, polcmd TEXT, polpermissive BOOL, polroles INT[], polqual TEXT, polwithcheck TEXT);
@@ -245,6 +246,7 @@ CREATE MACRO pg_get_statisticsobjdef_columns(wanted) AS NULL::TEXT;
 CREATE MACRO pg_get_viewdef(wanted, pretty := false) AS NULL::TEXT;
 CREATE MACRO pg_relation_is_publishable(wanted) AS false;
 CREATE MACRO pg_relation_size(wanted) AS NULL::BIGINT;
+CREATE MACRO pg_stat_get_numscans(wanted) AS NULL::BIGINT;
 CREATE MACRO pg_table_size(wanted) AS NULL::BIGINT;
 CREATE MACRO pg_total_relation_size(wanted) AS NULL::BIGINT;
 CREATE MACRO pg_database_size(wanted) AS NULL::BIGINT;

@@ -1,5 +1,6 @@
 package pumphouse.api.postgres;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -82,6 +83,30 @@ class JdbcTest extends WithShop {
         }
     }
 
+    /** Tools also read the catalog for themselves, in these ways. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            pumphouse public  | SELECT session_user, current_schema()
+            UTF8              | WITH z AS (SELECT * FROM pg_catalog.pg_settings s WHERE s.name = 'client_encoding') SELECT setting FROM z
+            pumphouse         | SELECT datname FROM (SELECT db.oid AS id, db.* FROM pg_catalog.pg_database db) AS d
+            public null       | SELECT nspname, description FROM pg_namespace n LEFT JOIN pg_description d \
+                                ON d.objoid = n.oid AND d.classoid = 'pg_namespace'::regclass WHERE n.oid = 2200
+            integer[] null    | SELECT t.oid::regtype::text, format_type(nullif(t.typbasetype, 0), t.typtypmod) \
+                                FROM pg_type t WHERE t.typelem = 'int4'::regtype
+            orders {2,1} null | SELECT i.indrelid::regclass, i.indkey, pg_catalog.pg_stat_get_numscans(i.indexrelid) FROM pg_index i
+            KEY (shop, id)    | SELECT "substring"(pg_get_constraintdef(c.oid), 9) FROM pg_catalog.pg_constraint c
+            price 9 2 null    | SELECT "c"."column_name", numeric_precision, numeric_scale, COL_DESCRIPTION( \
+                                CAST(CAST(FORMAT('%I.%I', table_schema, table_name) AS REGCLASS) AS OID), ordinal_position) \
+                                FROM "information_schema"."columns" AS "c" WHERE table_schema !~ '^pg_' AND column_name ~* 'RIC'
+            orders t f        | SELECT tablename, has_table_privilege(current_user, tablename, 'SELECT'), \
+                                pg_catalog.has_any_column_privilege(tablename, 'update') FROM pg_tables
+            """)
+    void answersQueriesOfTheCatalog(String expected, String sql) throws SQLException {
+        try (Connection connection = shop.connect("")) {
+            assertThat(query(connection, sql)).containsExactly(expected);
+        }
+    }
+
     @Test
     void theCatalogFollowsDeploymentsAndGivesTheTypesThatQueriesDo() throws SQLException {
         try (Connection connection = shop.connect("")) {
@@ -148,6 +173,29 @@ class JdbcTest extends WithShop {
                 assertThat(value instanceof byte[] ? rows.getBytes(1) : rows.getObject(1, value.getClass()))
                         .isEqualTo(value);
             }
+        }
+    }
+
+    @Test
+    void aPreparedStatementOutlivesATableThatGainsAColumn() throws SQLException {
+        shop.deploy("growing", "CREATE TABLE growing (a INTEGER);");
+        try (Connection connection = shop.connect("prepareThreshold=1");
+                PreparedStatement statement =
+                        connection.prepareStatement("SELECT growing.* FROM (SELECT 1) AS one LEFT JOIN growing ON true")) {
+            assertThat(lines(statement.executeQuery())).containsExactly("null");
+            assertThat(lines(statement.executeQuery())).containsExactly("null");
+            shop.deploy("growing", "CREATE TABLE growing (a INTEGER, b DATE);");
+            assertThat(lines(statement.executeQuery())).containsExactly("null null");
+        } finally {
+            shop.send("DELETE", "/api/applications/growing?discard=true", "text/plain", "");
+        }
+    }
+
+    @Test
+    void aStatementPastTheLimitsIsRefusedInWords() throws SQLException {
+        try (Connection connection = shop.connect("")) {
+            assertFails("54000", () -> query(connection, "SELECT 1" + "+1".repeat(50_000)));
+            assertFails("54000", () -> query(connection, "SELECT '" + "x".repeat(8 << 20) + "'"));
         }
     }
 

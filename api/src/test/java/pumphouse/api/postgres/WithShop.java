@@ -1,5 +1,6 @@
 package pumphouse.api.postgres;
 
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -62,7 +63,7 @@ abstract class WithShop {
         return lines(connection.createStatement().executeQuery(sql));
     }
 
-    static void assertFails(String state, org.assertj.core.api.ThrowableAssert.ThrowingCallable call) {
+    static void assertFails(String state, ThrowingCallable call) {
         assertThatThrownBy(call)
                 .isInstanceOfSatisfying(
                         SQLException.class,

@@ -1,5 +1,7 @@
 package pumphouse.store.query;
 
+import java.math.BigDecimal;
+import org.duckdb.DuckDBConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -55,12 +57,19 @@ interface Backend {
         String name = switch (type) {
             case REAL -> "float4";
             case DOUBLE -> "float8";
-            case DECIMAL -> "numeric";
+            case DECIMAL -> connection instanceof DuckDBConnection ? "numeric(38," + scaleOf(items) + ")" : "numeric";
             case BINARY -> "bytea";
             case TIMESTAMP_TZ -> "timestamptz";
             default -> type.name().toLowerCase(Locale.ROOT);
         };
         return connection.createArrayOf(name, items.toArray());
+    }
+
+    /** DuckDB rounds to three places unless it is told how many. */
+    private static int scaleOf(List<?> numbers) {
+        return numbers.stream()
+                .mapToInt(item -> item instanceof BigDecimal number ? number.scale() : 0)
+                .reduce(0, Math::max);
     }
 
     static void run(Connection connection, String sql) throws SQLException {
