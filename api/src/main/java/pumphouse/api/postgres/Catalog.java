@@ -158,16 +158,12 @@ final class Catalog implements AutoCloseable {
         }
     }
 
-    /** A view's key may hold NULL, so it is shown as a primary key only if none of its columns can. */
     private void add(Connection connection, StoredTable table) throws SQLException {
         run(connection, "INSERT INTO known_relations VALUES (?, ?, ?)", oidOf(table), table.name(), table.isView());
-        boolean hasKey = !table.isView()
-                || table.key().stream()
-                        .noneMatch(index -> table.schema().field(index).nullable());
         for (int index = 0; index < table.schema().size(); index++) {
             Field field = table.schema().field(index);
             Attribute column = Attribute.of(field.name(), ResultColumn.stored(field));
-            int keyPosition = hasKey ? table.key().indexOf(index) + 1 : 0;
+            int keyPosition = table.key().indexOf(index) + 1;
             run(
                     connection,
                     "INSERT INTO known_columns VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -176,7 +172,7 @@ final class Catalog implements AutoCloseable {
                     column.name(),
                     column.type().oid(),
                     column.modifier(),
-                    field.nullable() && keyPosition == 0,
+                    field.nullable() && (table.isView() || keyPosition == 0),
                     keyPosition);
         }
     }

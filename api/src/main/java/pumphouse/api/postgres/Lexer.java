@@ -91,7 +91,8 @@ final class Lexer {
 
     private Token token() {
         if (++tokenCount > MOST_TOKENS) {
-            throw new PgException(PgException.LIMIT, "A message may have " + MOST_TOKENS + " words, values and symbols");
+            throw new PgException(
+                    PgException.LIMIT, "A message may have " + MOST_TOKENS + " words, values and symbols");
         }
         if (skip("'")) {
             return new Token(Kind.STRING, quoted("'", false));

@@ -55,7 +55,10 @@ record Portal(Prepared prepared, Execution execution, Formats formats) {
     private static List<String> plainNames(List<Attribute> columns) {
         return columns.stream()
                 .map(Attribute::name)
-                .map(name -> name.chars().allMatch(letter -> letter == '_' || Character.isLetterOrDigit(letter)) && !name.equals("NULL") ? name : "")
+                .map(name -> name.chars().allMatch(letter -> letter == '_' || Character.isLetterOrDigit(letter))
+                                && !name.equals("NULL")
+                        ? name
+                        : "")
                 .toList();
     }
 

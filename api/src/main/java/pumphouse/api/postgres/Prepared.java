@@ -1,10 +1,10 @@
 package pumphouse.api.postgres;
 
-import pumphouse.store.query.QueryException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import pumphouse.store.query.QueryException;
 
 /** A parsed statement, and what its client has been told about it. */
 final class Prepared {

@@ -22,7 +22,8 @@ record Query(Statement statement, Supplier<String> sql, QuerySession session) im
     public Description describe() {
         var description = session.describe(sql.get());
         return new Description(
-                description.parameters().stream().map(parameter -> PgType.of(parameter.type(), parameter.isArray()))
+                description.parameters().stream()
+                        .map(parameter -> PgType.of(parameter.type(), parameter.isArray()))
                         .toList(),
                 attributes(description.columns()));
     }

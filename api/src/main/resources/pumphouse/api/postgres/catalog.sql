@@ -104,12 +104,14 @@ SELECT type_id AS oid, type_name AS typname, 11 AS typnamespace, 10 AS typowner,
   0 AS typcollation, NULL::TEXT AS typdefault, NULL::TEXT[] AS typacl
 FROM known_types;
 
+-- A view's key may hold NULL, so it is a unique index and no constraint.
 CREATE VIEW known_keys AS
-SELECT column_relation AS key_relation, any_value(relation_name) || '_pkey' AS key_name,
+SELECT column_relation AS key_relation, NOT relation_is_view AS key_is_primary,
+  relation_name || if(relation_is_view, '_key', '_pkey') AS key_name,
   list(column_number ORDER BY column_key_position) AS key_numbers,
   list(quote_ident(column_label) ORDER BY column_key_position) AS key_labels
 FROM known_columns JOIN known_relations ON relation_id = column_relation
-WHERE column_key_position > 0 GROUP BY column_relation;
+WHERE column_key_position > 0 GROUP BY column_relation, relation_name, relation_is_view;
 
 CREATE VIEW pg_class AS
 SELECT oid, relname, 2200 AS relnamespace, 0 AS reltype, 0 AS reloftype, 10 AS relowner,
@@ -133,7 +135,7 @@ FROM known_columns JOIN pg_type ON oid = column_type;
 
 CREATE VIEW pg_index AS
 SELECT key_relation + 1 AS indexrelid, key_relation AS indrelid, len(key_numbers)::SMALLINT AS indnatts,
-  indnatts AS indnkeyatts, true AS indisunique, false AS indnullsnotdistinct, true AS indisprimary,
+  indnatts AS indnkeyatts, true AS indisunique, false AS indnullsnotdistinct, key_is_primary AS indisprimary,
   false AS indisexclusion, true AS indimmediate, false AS indisclustered, true AS indisvalid, true AS indisready,
   true AS indislive, false AS indisreplident, key_numbers AS indkey,
   list_transform(key_numbers, lambda number: 0::SMALLINT) AS indoption, indoption AS indclass, NULL::TEXT AS indexprs,
@@ -145,7 +147,7 @@ SELECT key_relation + 2 AS oid, key_name AS conname, 2200 AS connamespace, 'p' A
   false AS condeferred, true AS convalidated, key_relation AS conrelid, 0 AS contypid, key_relation + 1 AS conindid,
   0 AS conparentid, 0 AS confrelid, ' ' AS confupdtype, ' ' AS confdeltype, ' ' AS confmatchtype, true AS conislocal,
   key_numbers AS conkey, NULL::SMALLINT[] AS confkey, NULL::TEXT AS conbin
-FROM known_keys;
+FROM known_keys WHERE key_is_primary;
 
 CREATE MACRO index_definition(wanted, place) AS (
   SELECT CASE WHEN place > 0 THEN key_labels[place]
@@ -197,7 +199,7 @@ FROM known_columns JOIN known_relations ON relation_id = column_relation JOIN kn
 CREATE VIEW information.table_constraints AS
 SELECT 'pumphouse' AS constraint_catalog, 'public' AS constraint_schema, key_name AS constraint_name,
   'pumphouse' AS table_catalog, 'public' AS table_schema, relation_name AS table_name, 'PRIMARY KEY' AS constraint_type
-FROM known_keys JOIN known_relations ON relation_id = key_relation;
+FROM known_keys JOIN known_relations ON relation_id = key_relation WHERE key_is_primary;
 CREATE VIEW information.key_column_usage AS
 SELECT constraints.* EXCLUDE (constraint_type), column_label AS column_name, column_key_position AS ordinal_position
 FROM information.table_constraints AS constraints

@@ -2,11 +2,18 @@ package pumphouse.api.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static pumphouse.api.postgres.WithShop.assertFails;
+import static pumphouse.api.postgres.WithShop.query;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -15,16 +22,6 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static pumphouse.api.postgres.WithShop.assertFails;
-import static pumphouse.api.postgres.WithShop.query;
-
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Socket;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
 import pumphouse.api.server.SettingsFile;
@@ -51,7 +48,9 @@ class GuardsTest {
 
     @Test
     void onlyAKeyThatMayReadIsAPassword() throws SQLException {
-        int port = start(Settings.of(folder, 0).withKeys(Shop.KEYS)).postgresAddress().getPort();
+        int port = start(Settings.of(folder, 0).withKeys(Shop.KEYS))
+                .postgresAddress()
+                .getPort();
         String url = "jdbc:postgresql://127.0.0.1:" + port;
 
         assertFails("28P01", () -> Shop.connect(port, "not-the-secret-of-any-key", ""));
@@ -84,7 +83,8 @@ class GuardsTest {
 
     @Test
     void aPortInUseIsNamed() {
-        int port = start(Settings.of(folder.resolve("one"), 0)).postgresAddress().getPort();
+        int port =
+                start(Settings.of(folder.resolve("one"), 0)).postgresAddress().getPort();
         Path other = folder.resolve("other");
 
         assertThatThrownBy(() -> start(Settings.of(other, 0).withPlace(other, "127.0.0.1", 0, port)))
@@ -125,12 +125,20 @@ class GuardsTest {
     void oversizedAndForeignMessagesEndTheConnection() throws IOException {
         int port = open(5, LONG, LONG);
 
-        assertThat(kept(new Raw(port)).write("GET / HTTP/1.1\r\n".getBytes(StandardCharsets.US_ASCII)).replies())
+        assertThat(kept(new Raw(port))
+                        .write("GET / HTTP/1.1\r\n".getBytes(StandardCharsets.US_ASCII))
+                        .replies())
                 .isEqualTo("54000");
         assertThat(kept(new Raw(port)).opening(2 << 16, "").replies()).isEqualTo("0A000");
-        assertThat(kept(new Raw(port)).start().write(new byte[] {'Q', 127, 0, 0, 0}).replies()).isEqualTo("54000");
+        assertThat(kept(new Raw(port))
+                        .start()
+                        .write(new byte[] {'Q', 127, 0, 0, 0})
+                        .replies())
+                .isEqualTo("54000");
         assertThat(kept(new Raw(port)).start().send('?').replies()).isEqualTo("08P01");
-        assertThat(kept(new Raw(port)).opening(3 << 16 | 2, "user", "pumphouse", "").replies())
+        assertThat(kept(new Raw(port))
+                        .opening(3 << 16 | 2, "user", "pumphouse", "")
+                        .replies())
                 .startsWith("v R K S")
                 .endsWith("Z");
     }
@@ -142,15 +150,21 @@ class GuardsTest {
         client.send('P', "three", "SELECT * FROM range(3)", none).send('B', "", "three", none, none, none);
         assertThat(client.send('E', "", 2).send('E', "", 2).send('S').replies()).isEqualTo("1 2 D D s D C Z");
 
-        assertThat(client.send('E', "", 0).send('Q', "SELECT 1").send('S').replies()).isEqualTo("34000 Z");
-        assertThat(client.send('P', "three", "SELECT 1", none).send('S').replies()).isEqualTo("42P05 Z");
-        assertThat(client.send('P', "", "SELECT 1; SELECT 2", none).send('S').replies()).isEqualTo("42601 Z");
-        assertThat(client.send('B', "", "three", none, (short) 9).send('S').replies()).isEqualTo("08P01 Z");
+        assertThat(client.send('E', "", 0).send('Q', "SELECT 1").send('S').replies())
+                .isEqualTo("34000 Z");
+        assertThat(client.send('P', "three", "SELECT 1", none).send('S').replies())
+                .isEqualTo("42P05 Z");
+        assertThat(client.send('P', "", "SELECT 1; SELECT 2", none).send('S').replies())
+                .isEqualTo("42601 Z");
+        assertThat(client.send('B', "", "three", none, (short) 9).send('S').replies())
+                .isEqualTo("08P01 Z");
         assertThat(client.send('B', "").send('S').replies()).isEqualTo("08P01 Z");
         assertThat(client.send('Q', "SELECT 'open").replies()).isEqualTo("42601 Z");
         assertThat(client.send('Q', new byte[] {-1, 0}).replies()).isEqualTo("22021 Z");
         client.send('P', "", "SELECT $1", (short) 1, 23);
-        assertThat(client.send('B', "", "", (short) 1, (short) 1, (short) 1, 1, new byte[1], none).send('S').replies())
+        assertThat(client.send('B', "", "", (short) 1, (short) 1, (short) 1, 1, new byte[1], none)
+                        .send('S')
+                        .replies())
                 .isEqualTo("1 22P03 Z");
         client.send('D', "Sthree").send('C', "Sthree").send('D', "Sthree");
         assertThat(client.send('S').replies()).isEqualTo("t T 3 26000 Z");

@@ -1,22 +1,10 @@
 package pumphouse.api.postgres;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -25,8 +13,19 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JdbcTest extends WithShop {
     private static final String ENDLESS = "SELECT count(*) FROM generate_series(1, 100000) AS a(n),"
@@ -67,8 +66,10 @@ class JdbcTest extends WithShop {
                     .containsExactly("orders_pkey shop f A", "orders_pkey id f A");
             assertThat(lines(metadata.getBestRowIdentifier(null, "public", "orders", 0, false), "COLUMN_NAME"))
                     .containsExactlyInAnyOrder("shop", "id");
-            assertThat(lines(metadata.getImportedKeys(null, "public", "orders"))).isEmpty();
-            assertThat(lines(metadata.getExportedKeys(null, "public", "orders"))).isEmpty();
+            assertThat(lines(metadata.getImportedKeys(null, "public", "orders")))
+                    .isEmpty();
+            assertThat(lines(metadata.getExportedKeys(null, "public", "orders")))
+                    .isEmpty();
             assertThat(lines(metadata.getProcedures(null, "public", "%"))).isEmpty();
             assertThat(lines(metadata.getFunctions(null, "public", "%"))).isEmpty();
             assertThat(lines(metadata.getUDTs(null, "public", "%", null))).isEmpty();
@@ -93,7 +94,8 @@ class JdbcTest extends WithShop {
                                 ON d.objoid = n.oid AND d.classoid = 'pg_namespace'::regclass WHERE n.oid = 2200
             integer[] null    | SELECT t.oid::regtype::text, format_type(nullif(t.typbasetype, 0), t.typtypmod) \
                                 FROM pg_type t WHERE t.typelem = 'int4'::regtype
-            orders {2,1} null | SELECT i.indrelid::regclass, i.indkey, pg_catalog.pg_stat_get_numscans(i.indexrelid) FROM pg_index i
+            orders {2,1} null | SELECT i.indrelid::regclass, i.indkey, pg_catalog.pg_stat_get_numscans(i.indexrelid) FROM pg_index i \
+                                WHERE i.indisprimary
             KEY (shop, id)    | SELECT "substring"(pg_get_constraintdef(c.oid), 9) FROM pg_catalog.pg_constraint c
             price 9 2 null    | SELECT "c"."column_name", numeric_precision, numeric_scale, COL_DESCRIPTION( \
                                 CAST(CAST(FORMAT('%I.%I', table_schema, table_name) AS REGCLASS) AS OID), ordinal_position) \
@@ -110,12 +112,16 @@ class JdbcTest extends WithShop {
     @Test
     void theCatalogFollowsDeploymentsAndGivesTheTypesThatQueriesDo() throws SQLException {
         try (Connection connection = shop.connect("")) {
-            String columns = "SELECT udt_name FROM information_schema.columns WHERE table_name = 'Odd one' ORDER BY ordinal_position";
+            String columns =
+                    "SELECT udt_name FROM information_schema.columns WHERE table_name = 'odd one' ORDER BY ordinal_position";
             assertThat(query(connection, columns)).isEmpty();
             shop.deploy("odd", """
-                    CREATE TABLE "Odd one" (a TINYINT, b BIGINT, c REAL, d CHAR(2), e VARBINARY(4), f DATE, g TIME);""");
+                    CREATE TABLE "odd one" (a TINYINT, b BIGINT, c REAL, d CHAR(2), e VARBINARY(4), f DATE, g TIME);""");
 
-            var result = connection.createStatement().executeQuery("SELECT * FROM \"Odd one\"").getMetaData();
+            var result = connection
+                    .createStatement()
+                    .executeQuery("SELECT * FROM \"odd one\"")
+                    .getMetaData();
             List<String> types = new ArrayList<>();
             for (int index = 1; index <= result.getColumnCount(); index++) {
                 types.add(result.getColumnTypeName(index));
@@ -123,7 +129,8 @@ class JdbcTest extends WithShop {
             assertThat(query(connection, columns))
                     .containsExactly("int2", "int8", "float4", "text", "bytea", "date", "time")
                     .isEqualTo(types);
-            assertThat(query(connection, "SELECT '\"Odd one\"'::regclass::oid::regclass")).containsExactly("\"Odd one\"");
+            assertThat(query(connection, "SELECT '\"odd one\"'::regclass::oid::regclass"))
+                    .containsExactly("\"odd one\"");
 
             shop.send("DELETE", "/api/applications/odd?discard=true", "text/plain", "");
             assertThat(query(connection, columns)).isEmpty();
@@ -139,7 +146,10 @@ class JdbcTest extends WithShop {
                 statement.setString(1, "Gent");
                 statement.setBigDecimal(2, new BigDecimal("7.3"));
                 statement.setTimestamp(3, Timestamp.valueOf("2024-03-02 00:00:00"));
-                assertThat(lines(statement.executeQuery())).hasSize(1).first().asString()
+                assertThat(lines(statement.executeQuery()))
+                        .hasSize(1)
+                        .first()
+                        .asString()
                         .matches("1 Gent 12.50 0.25 (t|true) 2024-03-01 09:30:00.125");
             }
         }
@@ -180,8 +190,8 @@ class JdbcTest extends WithShop {
     void aPreparedStatementOutlivesATableThatGainsAColumn() throws SQLException {
         shop.deploy("growing", "CREATE TABLE growing (a INTEGER);");
         try (Connection connection = shop.connect("prepareThreshold=1");
-                PreparedStatement statement =
-                        connection.prepareStatement("SELECT growing.* FROM (SELECT 1) AS one LEFT JOIN growing ON true")) {
+                PreparedStatement statement = connection.prepareStatement(
+                        "SELECT growing.* FROM (SELECT 1) AS one LEFT JOIN growing ON true")) {
             assertThat(lines(statement.executeQuery())).containsExactly("null");
             assertThat(lines(statement.executeQuery())).containsExactly("null");
             shop.deploy("growing", "CREATE TABLE growing (a INTEGER, b DATE);");
@@ -203,7 +213,8 @@ class JdbcTest extends WithShop {
     void fetchesInPartsWhileOtherStatementsRun() throws SQLException {
         try (Connection connection = shop.connect("defaultRowFetchSize=1000")) {
             connection.setAutoCommit(false);
-            ResultSet rows = connection.createStatement().executeQuery("SELECT n FROM generate_series(1, 20000) AS a(n)");
+            ResultSet rows =
+                    connection.createStatement().executeQuery("SELECT n FROM generate_series(1, 20000) AS a(n)");
             long sum = 0;
             while (rows.next()) {
                 sum += rows.getLong(1);
@@ -220,7 +231,11 @@ class JdbcTest extends WithShop {
         try (Connection connection = shop.connect("defaultRowFetchSize=1")) {
             connection.setAutoCommit(false);
             for (int run = 0; run < 20; run++) {
-                assertThat(connection.createStatement().executeQuery("SELECT * FROM orders").next()).isTrue();
+                assertThat(connection
+                                .createStatement()
+                                .executeQuery("SELECT * FROM orders")
+                                .next())
+                        .isTrue();
                 connection.commit();
             }
         }
@@ -237,7 +252,8 @@ class JdbcTest extends WithShop {
             assertFails("25P02", () -> query(connection, "SELECT 1"));
             connection.rollback(point);
             connection.createStatement().execute("SET LOCAL statement_timeout = '5min'");
-            assertThat(query(connection, "SELECT current_setting('statement_timeout')")).containsExactly("5min");
+            assertThat(query(connection, "SELECT current_setting('statement_timeout')"))
+                    .containsExactly("5min");
             connection.commit();
 
             assertThat(query(connection, "SHOW application_name")).containsExactly("kept");

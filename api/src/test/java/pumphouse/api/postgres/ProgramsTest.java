@@ -5,12 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import pumphouse.rows.Column;
-import pumphouse.sql.plan.Table;
 
 /** psql, psycopg and node-postgres, each as its users run it. */
 class ProgramsTest extends WithShop {
@@ -26,6 +23,7 @@ class ProgramsTest extends WithShop {
                 public|takings|materialized view|pumphouse
                 public|pumphouse
                 public|orders_pkey|index|pumphouse|orders
+                public|takings_key|index|pumphouse|takings
                 pumphouse|pumphouse|UTF8|C|C||libc|
                 """);
     }
@@ -46,8 +44,10 @@ class ProgramsTest extends WithShop {
                 Materialized view "public.takings"
                 Column|Type|Collation|Nullable|Default
                 shop|text|||
-                sales|bigint||not null|
+                sales|bigint|||
                 total|numeric(19,2)|||
+                Indexes:
+                    "takings_key" UNIQUE, btree (shop)
                 """);
         assertThat(psql("\\d+ orders", "\\d+ takings", "\\dt+", "\\du", "\\dn+", "\\l+", "\\df", "\\dx"))
                 .contains("price|numeric(9,2)")
@@ -100,7 +100,9 @@ class ProgramsTest extends WithShop {
     private static String psql(String... commands) {
         Stream<String> options = Stream.of("psql", "--no-psqlrc", "--quiet", "--no-align", "--tuples-only");
         Stream<String> each = Stream.of(commands).map(command -> "--command=" + command);
-        return shop.run(List.of("psql", "--version"), Stream.concat(options, each).toArray(String[]::new))
+        return shop.run(
+                        List.of("psql", "--version"),
+                        Stream.concat(options, each).toArray(String[]::new))
                 .output();
     }
 }

@@ -3,16 +3,15 @@ package pumphouse.api.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-
-import java.io.EOFException;
-import java.net.Socket;
-import java.net.SocketException;
 
 /** A client that sends whatever it is told to. A field is a string, a short, an int or bytes. */
 final class Raw implements AutoCloseable {
@@ -63,7 +62,8 @@ final class Raw implements AutoCloseable {
             do {
                 type = (char) input.readUnsignedByte();
                 String body = new String(input.readNBytes(input.readInt() - 4), StandardCharsets.UTF_8);
-                replies.add(type == 'E' ? body.substring(body.indexOf("\0C") + 2).substring(0, 5) : String.valueOf(type));
+                replies.add(
+                        type == 'E' ? body.substring(body.indexOf("\0C") + 2).substring(0, 5) : String.valueOf(type));
             } while (type != 'Z');
         } catch (EOFException | SocketException ended) {
             // What came before the end is the answer.

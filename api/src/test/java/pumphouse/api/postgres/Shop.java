@@ -1,23 +1,21 @@
 package pumphouse.api.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.time.InstantSource;
-import java.util.List;
-import java.util.Map;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
 import pumphouse.api.aws.Role;
 import pumphouse.api.server.Key;
 import pumphouse.api.server.Server;
@@ -57,7 +55,7 @@ final class Shop implements AutoCloseable {
 
     Shop(Path folder, Dialect dialect) {
         Settings settings = Settings.of(folder.resolve(dialect.name()), 0).withKeys(KEYS);
-        server = Server.start(settings/*STORE*/, InstantSource.system());
+        server = Server.start(settings.withStore(TestPostgres.settingsFor(dialect)), InstantSource.system());
         deploy("shop", APPLICATION);
         send("PUT", "/api/streams/sales/records", "application/json", SALES);
         server.applications().caughtUp("shop").join();
@@ -101,13 +99,20 @@ final class Shop implements AutoCloseable {
         builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
         builder.environment()
                 .putAll(Map.of(
-                        "PGHOST", address.getHost(),
-                        "PGPORT", Integer.toString(address.getPort()),
-                        "PGUSER", "pumphouse",
-                        "PGDATABASE", "pumphouse",
-                        "PGPASSWORD", READER,
-                        "LC_ALL", "C.UTF-8",
-                        "NODE_PATH", System.getProperty("pumphouse.root") + "/.ci/node_modules"));
+                        "PGHOST",
+                        address.getHost(),
+                        "PGPORT",
+                        Integer.toString(address.getPort()),
+                        "PGUSER",
+                        "pumphouse",
+                        "PGDATABASE",
+                        "pumphouse",
+                        "PGPASSWORD",
+                        READER,
+                        "LC_ALL",
+                        "C.UTF-8",
+                        "NODE_PATH",
+                        System.getProperty("pumphouse.root") + "/.ci/node_modules"));
         try {
             Process process = builder.start();
             process.getOutputStream().close();

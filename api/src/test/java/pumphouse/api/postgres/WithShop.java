@@ -1,18 +1,16 @@
 package pumphouse.api.postgres;
 
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.junit.jupiter.api.extension.ExtendWith;
+import java.util.ArrayList;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
@@ -50,7 +48,9 @@ abstract class WithShop {
         try (rows) {
             while (rows.next()) {
                 List<String> values = new ArrayList<>();
-                for (int index = 0; index < (columns.length == 0 ? rows.getMetaData().getColumnCount() : columns.length); index++) {
+                for (int index = 0;
+                        index < (columns.length == 0 ? rows.getMetaData().getColumnCount() : columns.length);
+                        index++) {
                     values.add(columns.length == 0 ? rows.getString(index + 1) : rows.getString(columns[index]));
                 }
                 lines.add(String.join(" ", values));
@@ -67,6 +67,8 @@ abstract class WithShop {
         assertThatThrownBy(call)
                 .isInstanceOfSatisfying(
                         SQLException.class,
-                        failure -> assertThat(failure.getSQLState()).as(failure.getMessage()).isEqualTo(state));
+                        failure -> assertThat(failure.getSQLState())
+                                .as(failure.getMessage())
+                                .isEqualTo(state));
     }
 }

@@ -1,7 +1,6 @@
 package pumphouse.store.query;
 
 import java.math.BigDecimal;
-import org.duckdb.DuckDBConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,6 +8,7 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between the stores in running a query. Safe for any thread. */
