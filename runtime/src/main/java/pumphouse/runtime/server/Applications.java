@@ -90,6 +90,7 @@ public final class Applications implements Closeable {
             application.stop();
             install(application);
         });
+        var unused = tables.awaitShown(deployment.name());
     }
 
     /** Whether this very SQL, with these very tables, is deployed already. */

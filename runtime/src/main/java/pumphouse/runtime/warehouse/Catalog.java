@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import pumphouse.log.Log;
@@ -50,7 +51,7 @@ record Catalog(Log log) {
     }
 
     Optional<StoredView> find(String name) {
-        return log.value(VIEWS + name).map(stored -> decode(stored, StoredView.class));
+        return log.value(viewKey(name)).map(stored -> decode(stored, StoredView.class));
     }
 
     /** Throws if there is none. */
@@ -64,11 +65,16 @@ record Catalog(Log log) {
     }
 
     void save(StoredView view) {
-        put(VIEWS + view.name(), view);
+        put(viewKey(view.name()), view);
     }
 
     void remove(StoredView view) {
-        log.commit(new Transaction().delete(VIEWS + view.name())).join();
+        log.commit(new Transaction().delete(viewKey(view.name()))).join();
+    }
+
+    /** The store has every name in lower case, so a view answers to that too. */
+    private static String viewKey(String name) {
+        return VIEWS + name.toLowerCase(Locale.ROOT);
     }
 
     private <T> Stream<T> all(String prefix, Class<T> type) {

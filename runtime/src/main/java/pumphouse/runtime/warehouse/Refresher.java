@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -19,8 +18,8 @@ import pumphouse.sql.redshift.Translation;
 import pumphouse.sql.text.SqlText;
 
 /**
- * Runs each view's application for as long as the view has AUTO REFRESH, or some REFRESH waits for it. Only {@link
- * #await} may be called without the warehouse's lock.
+ * Runs each view's application for as long as the view has AUTO REFRESH, or some REFRESH waits for it. Only the
+ * methods that wait may be called without the warehouse's lock.
  */
 final class Refresher {
     private static final Duration BETWEEN_HEALTH_CHECKS = Duration.ofMillis(500);
@@ -69,40 +68,54 @@ final class Refresher {
         return new Refresh(view, level);
     }
 
-    /** Gives up if the application fails or stops, since it may then never catch up. */
-    void await(Refresh refresh) throws InterruptedException {
-        boolean done;
-        do {
-            try {
-                refresh.level.get(BETWEEN_HEALTH_CHECKS.toMillis(), TimeUnit.MILLISECONDS);
-                done = true;
-            } catch (TimeoutException stillBehind) {
-                done = false;
-            } catch (ExecutionException failure) {
-                throw new CompletionException(failure.getCause());
-            }
-            checkHealth(refresh.view);
-        } while (!done);
+    /** Waits until the application has taken the records that came before the REFRESH. */
+    void await(Refresh refresh) {
+        await(refresh.view, refresh.level);
+        if (isStopped(refresh.view)) {
+            throw notCurrent(refresh.view, "its application was stopped or dropped");
+        }
     }
 
     void end(Refresh refresh) {
         awaited.remove(refresh.view.application());
     }
 
-    private void checkHealth(StoredView view) {
-        Optional<String> problem = isStopped(view)
-                ? Optional.of("its application was stopped or dropped")
-                : applications
-                        .status(view.application())
-                        .filter(status -> status.state() == ApplicationStatus.State.FAILING)
-                        .map(ApplicationStatus::problem);
-        if (problem.isPresent()) {
-            throw new WarehouseException(
-                    Condition.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                    "The view %s cannot be refreshed: %s".formatted(view.name(), problem.get()),
-                    "See pumphouse status " + view.application() + ".",
-                    null);
+    /** Waits until queries see all that the application has made. If that is stopped, the view then stands still. */
+    void awaitStore(StoredView view) {
+        await(view, applications.tablesCurrent(view.application()));
+    }
+
+    /** Gives up if the application or the store is failing, since the wait may then have no end. */
+    private void await(StoredView view, CompletableFuture<Void> progress) {
+        for (boolean done = false; !done; ) {
+            try {
+                progress.get(BETWEEN_HEALTH_CHECKS.toMillis(), TimeUnit.MILLISECONDS);
+                done = true;
+            } catch (TimeoutException stillBehind) {
+                // Time to look at its health.
+            } catch (ExecutionException failure) {
+                throw notCurrent(view, String.valueOf(failure.getCause()));
+            } catch (InterruptedException cancelled) {
+                throw new WarehouseException(
+                        Condition.QUERY_CANCELED, "The wait for the view was cancelled", null, null);
+            }
+            applications.status(view.application()).flatMap(Refresher::problem).ifPresent(problem -> {
+                throw notCurrent(view, problem);
+            });
         }
+    }
+
+    private static Optional<String> problem(ApplicationStatus status) {
+        return Optional.ofNullable(status.problem())
+                .or(() -> Optional.ofNullable(status.tables()).map(ApplicationStatus.Tables::problem));
+    }
+
+    private static WarehouseException notCurrent(StoredView view, String reason) {
+        return new WarehouseException(
+                Condition.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                "The view %s is not up to date: %s".formatted(view.name(), reason),
+                "See pumphouse status " + view.application() + ".",
+                null);
     }
 
     private boolean isStopped(StoredView view) {

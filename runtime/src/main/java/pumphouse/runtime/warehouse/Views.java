@@ -11,7 +11,10 @@ import pumphouse.sql.SqlCompiler;
 import pumphouse.sql.plan.Table;
 import pumphouse.sql.redshift.Command;
 import pumphouse.sql.redshift.Translation;
+import pumphouse.sql.text.Diagnostic;
+import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Located;
+import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
 import pumphouse.sql.text.SqlText;
 
@@ -22,9 +25,6 @@ import pumphouse.sql.text.SqlText;
  * and removed after it is dropped, so whatever fails in between leaves only an entry for {@link #forgetDropped}.
  */
 record Views(Log log, Applications applications, Catalog catalog, Refresher refresher) {
-    /** Leaves room, in the name of a stream, for a number and {@code .error_stream}. */
-    private static final int LONGEST_STEM = 100;
-
     void forgetDropped() {
         catalog.views().stream()
                 .filter(view -> applications.status(view.application()).isEmpty())
@@ -60,13 +60,15 @@ record Views(Log log, Applications applications, Catalog catalog, Refresher refr
                     command.autoRefresh());
             deploy(view, refresher.deployment(view, texts));
         } catch (SqlException refused) {
-            throw WarehouseException.of(
-                    refused.diagnostic(),
-                    translation.origin(refused.diagnostic().span()));
+            Diagnostic fault = refused.diagnostic();
+            Span place = translation.origin(fault.span());
+            throw fault.code() == ErrorCode.DUPLICATE_NAME && place.equals(name.span())
+                    ? new WarehouseException(Condition.DUPLICATE_TABLE, fault.message(), fault.hint(), place)
+                    : WarehouseException.of(fault, place);
         }
     }
 
-    void alter(Command.AlterView command) {
+    StoredView alter(Command.AlterView command) {
         StoredView view = catalog.view(command.name()).withAutoRefresh(command.autoRefresh());
         if (!view.autoRefresh()) {
             refuseIfAny(
@@ -77,6 +79,7 @@ record Views(Log log, Applications applications, Catalog catalog, Refresher refr
             refresher.start(view);
         }
         refresher.stopUnlessNeeded(view);
+        return view;
     }
 
     void drop(Command.DropViews command) {
@@ -103,7 +106,7 @@ record Views(Log log, Applications applications, Catalog catalog, Refresher refr
         views.stream()
                 .sorted(Comparator.comparingInt(view -> -view.bases().size()))
                 .forEach(view -> {
-                    applications.drop(view.application());
+                    applications.drop(view.application(), true);
                     catalog.remove(view);
                 });
     }
@@ -136,8 +139,7 @@ record Views(Log log, Applications applications, Catalog catalog, Refresher refr
     }
 
     private String freeApplicationName(String view) {
-        String plain = "redshift." + view.replaceAll("[^\\w-]", "_");
-        String stem = plain.substring(0, Math.min(plain.length(), LONGEST_STEM));
+        String stem = "redshift." + view.replaceAll("[^\\w-]", "_");
         String name = stem;
         for (int number = 2; applications.status(name).isPresent(); number++) {
             name = stem + "." + number;

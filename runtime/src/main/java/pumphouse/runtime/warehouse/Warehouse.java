@@ -17,6 +17,7 @@ import pumphouse.sql.redshift.Folding;
 import pumphouse.sql.text.Located;
 import pumphouse.sql.text.SqlException;
 import pumphouse.sql.text.SqlText;
+import pumphouse.store.StoreException;
 
 /**
  * Carries out Redshift's statements for streaming ingestion. A server has one, which any thread may call. Statements
@@ -64,6 +65,8 @@ public final class Warehouse {
             Command command = CommandParser.parse(new SqlText(STATEMENT, statement), folding);
             if (command instanceof Command.Refresh refresh) {
                 refresh(refresh.name());
+            } else if (command instanceof Command.AlterView alter) {
+                alter(alter);
             } else {
                 inTurn(() -> define(command));
             }
@@ -73,7 +76,7 @@ public final class Warehouse {
                     refused.diagnostic(), refused.diagnostic().span());
         } catch (ApplicationException refused) {
             throw unplaced(Condition.OBJECT_NOT_IN_PREREQUISITE_STATE, refused);
-        } catch (LogException failure) {
+        } catch (LogException | StoreException failure) {
             throw unplaced(Condition.IO_ERROR, failure);
         }
     }
@@ -85,8 +88,6 @@ public final class Warehouse {
             dropSchemas(drop);
         } else if (command instanceof Command.CreateView create) {
             views.create(create);
-        } else if (command instanceof Command.AlterView alter) {
-            views.alter(alter);
         } else {
             views.drop((Command.DropViews) command);
         }
@@ -115,12 +116,17 @@ public final class Warehouse {
         names.forEach(catalog::removeSchema);
     }
 
+    private void alter(Command.AlterView command) {
+        StoredView view = inTurn(() -> views.alter(command));
+        if (!view.autoRefresh()) {
+            refresher.awaitStore(view);
+        }
+    }
+
     private void refresh(Located name) {
         Refresher.Refresh refresh = inTurn(() -> refresher.begin(catalog.view(name)));
         try {
             refresher.await(refresh);
-        } catch (InterruptedException cancelled) {
-            throw new WarehouseException(Condition.QUERY_CANCELED, "The refresh was cancelled", null, null);
         } finally {
             inTurn(() -> {
                 refresher.end(refresh);
@@ -128,6 +134,7 @@ public final class Warehouse {
                 catalog.find(name.value()).ifPresent(refresher::stopUnlessNeeded);
             });
         }
+        refresher.awaitStore(refresh.view());
     }
 
     private void inTurn(Runnable change) {

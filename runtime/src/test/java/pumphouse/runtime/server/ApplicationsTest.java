@@ -273,7 +273,7 @@ class ApplicationsTest {
     }
 
     @Test
-    void sqlSeesInsideAKplAggregate() {
+    void sqlSeesInsideAKplAggregateUnlessItReadsBytes() {
         server.deploy(SOURCE + """
                 CREATE STREAM keyed (n INTEGER, k VARCHAR);
                 CREATE PUMP keying AS INSERT INTO keyed SELECT STREAM n, partition_key FROM numbers;
@@ -291,6 +291,14 @@ class ApplicationsTest {
 
         assertThat(server.read("app.KEYED"))
                 .containsExactly("{\"N\":1,\"K\":\"key\"}", "{\"N\":2,\"K\":\"b\"}", "{\"N\":3,\"K\":\"a\"}");
+
+        server.applications.deploy(new Deployment("raw", List.of(new SqlText("raw.sql", """
+                CREATE SOURCE numbers (data VARBINARY) WITH (format = 'bytes');
+                CREATE STREAM sizes (n INTEGER);
+                CREATE PUMP sizing AS INSERT INTO sizes SELECT STREAM LENGTH(data) FROM numbers;
+                """)), Map.of(), null, null));
+        server.catchUp();
+        assertThat(server.read("raw.SIZES")).containsExactly("{\"N\":7}", "{\"N\":" + aggregate.length + "}");
     }
 
     @Test

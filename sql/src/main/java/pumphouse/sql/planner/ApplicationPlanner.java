@@ -93,10 +93,9 @@ public final class ApplicationPlanner {
             compilation.functions().check(function);
         } else if (!(statement instanceof Statement.CreateSink)) {
             Schema schema = catalog.open(name).node().schema();
-            boolean hasOwnQuery =
-                    statement instanceof Statement.CreateAlert
-                            || statement instanceof Statement.Result
-                            || statement instanceof Statement.CreateMaterializedView;
+            boolean hasOwnQuery = statement instanceof Statement.CreateAlert
+                    || statement instanceof Statement.Result
+                    || statement instanceof Statement.CreateMaterializedView;
             if (hasOwnQuery
                     || statement instanceof Statement.CreateStream
                     || statement instanceof Statement.CreateTable) {

@@ -1,6 +1,4 @@
 package pumphouse.sql.planner;
-import pumphouse.sql.plan.Columns;
-
 
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +12,7 @@ import pumphouse.rows.TypeKind;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expressions;
 import pumphouse.sql.expression.Operation;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.JoinSide;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Table;

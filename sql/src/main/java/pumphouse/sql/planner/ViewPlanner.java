@@ -1,6 +1,4 @@
 package pumphouse.sql.planner;
-import pumphouse.sql.plan.Columns;
-
 
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +17,7 @@ import pumphouse.sql.expression.Expression.Literal;
 import pumphouse.sql.expression.Expressions;
 import pumphouse.sql.expression.Operation;
 import pumphouse.sql.plan.Aggregate;
+import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Table;
 import pumphouse.sql.plan.Tumbling;

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Located;
@@ -68,9 +70,8 @@ final class QueryRewriter {
 
     private Relation select(Map<String, Relation> named) {
         List<Fragment> sql = new ArrayList<>(List.of(Fragment.of(tokens.expect("SELECT"))));
-        if (!tokens.accept("ALL") && tokens.peek().is("DISTINCT")) {
-            sql.add(Fragment.of(tokens.next()));
-        }
+        Token quantifier = tokens.peek();
+        boolean distinct = !tokens.accept("ALL") && tokens.accept("DISTINCT");
         int listStart = tokens.position();
         skipToFrom();
         Relation input = from(named);
@@ -86,6 +87,14 @@ final class QueryRewriter {
         if (tokens.accept("GROUP BY")) {
             sql.add(Fragment.of("GROUP BY", tokens.peek(-2).span()));
             sql.add(list(() -> key(scope, expressions)));
+            if (distinct) {
+                throw quantifier.unsupported("A view cannot have both DISTINCT and GROUP BY", "Group by fewer keys.");
+            }
+        } else if (distinct) {
+            String keys = IntStream.rangeClosed(1, scope.items().size())
+                    .mapToObj(Integer::toString)
+                    .collect(Collectors.joining(", "));
+            sql.add(Fragment.of("GROUP BY " + keys, quantifier.span()));
         }
         condition("HAVING", expressions, sql);
         if (tokens.peek().isIn(OTHER_CLAUSES)) {
@@ -142,7 +151,18 @@ final class QueryRewriter {
                     Fragment.of(Fragment.quoted(Translation.STREAM_VIEW), name.span()), name.value(), columns);
         }
         Relation defined = qualified ? null : named.get(name.value());
-        return defined != null ? defined : asInput(rewrite(inputs.view(name), inputs, findings), name.value());
+        return defined != null ? defined : asInput(otherView(name), name.value());
+    }
+
+    /** A filter that is always true reads each column, so that a record which that view skips is skipped here too. */
+    private Relation otherView(Located name) {
+        Relation view = rewrite(inputs.view(name), inputs, findings);
+        String filter = view.columns().keySet().stream()
+                .map(column -> "(" + Fragment.quoted(column) + " IS NULL) IS NOT NULL")
+                .collect(Collectors.joining(" AND "));
+        Fragment sql =
+                Fragment.fill("SELECT * FROM (?) WHERE ?", name.span(), view.sql(), Fragment.of(filter, name.span()));
+        return new Relation(sql, "", view.columns());
     }
 
     private static Relation asInput(Relation query, String name) {
@@ -166,10 +186,8 @@ final class QueryRewriter {
     }
 
     private Optional<String> alias() {
-        return tokens.accept("AS")
-                        || Keywords.isFreeName(tokens.peek()) && !tokens.peek().isIn(JOINS)
-                ? Optional.of(tokens.name().value())
-                : Optional.empty();
+        boolean bare = Keywords.isFreeName(tokens.peek()) && !tokens.peek().isIn(JOINS);
+        return bare || tokens.accept("AS") ? Optional.of(tokens.name().value()) : Optional.empty();
     }
 
     /** An alias becomes its item's number: written out, one of a whole number would be taken for another item's. */
