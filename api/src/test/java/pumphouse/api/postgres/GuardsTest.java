@@ -178,7 +178,7 @@ class GuardsTest {
     private int open(int connections, Duration timeToAuthenticate, Duration patience) throws IOException {
         Server server = start(Settings.of(folder.resolve("data"), 0));
         return kept(new PostgresPort(
-                        new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0),
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                         new PostgresPort.Rules(Map.of(), null, connections, timeToAuthenticate, patience),
                         kept(new Queries(kept(new Store(folder.resolve("store"), null)))),
                         new Warehouse(server.log(), server.applications())))
