@@ -14,6 +14,7 @@ import pumphouse.benchmarks.server.Ingest;
 import pumphouse.benchmarks.server.Latency;
 import pumphouse.benchmarks.server.Restart;
 import pumphouse.benchmarks.server.Soak;
+import pumphouse.benchmarks.server.StoreWorkload;
 
 /** The command behind {@code benchmarks/run}. */
 @Command(
@@ -38,13 +39,14 @@ public final class Benchmarks implements Callable<Integer> {
         INGEST,
         LATENCY,
         RESTART,
-        SOAK
+        SOAK,
+        STORE
     }
 
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "traffic, narrow, join, stagger, startup or scale; for the server, ingest, latency, restart or soak.")
+                    "traffic, narrow, join, stagger, startup or scale; for the server, ingest, latency, restart, soak or store.")
     Workload workload = Workload.TRAFFIC;
 
     @Mixin
@@ -80,6 +82,7 @@ public final class Benchmarks implements Callable<Integer> {
                 case INGEST -> new Ingest(settings.size, settings.rounds, settings.javaOptions).report();
                 case LATENCY -> new Latency(settings.size, settings.javaOptions).report();
                 case RESTART -> new Restart(settings.size, settings.rounds, settings.javaOptions).report();
+                case STORE -> new StoreWorkload(settings.size, settings.javaOptions).report();
                 case SOAK -> new Soak(minutes, settings.javaOptions).report();
             }
             return 0;

@@ -15,7 +15,7 @@ import java.util.Map;
 import pumphouse.benchmarks.BenchmarkFailure;
 
 /**
- * A client of the AWS protocols on a local port. It signs nothing and takes requests ready encoded, so that it leaves the
+ * A client of the AWS protocols and REST on a local port. It signs nothing and takes requests ready encoded, so that it leaves the
  * cores to the server. Any thread may use it, and connections are kept.
  */
 record Endpoint(int port) {
@@ -55,6 +55,23 @@ record Endpoint(int port) {
         }
     }
 
+    /** Puts JSON lines by the REST API. */
+    void putLines(String stream, byte[] lines) {
+        String path = "/api/streams/" + stream + "/records";
+        exchange(path, path, Map.of("Content-Type", "application/x-ndjson"), lines);
+    }
+
+    byte[] get(String path) {
+        return exchange(path, path, Map.of(), new byte[0]);
+    }
+
+    /** The first value that a query gives. */
+    long number(String sql) throws IOException {
+        byte[] request = JSON.writeValueAsBytes(Map.of("sql", sql));
+        byte[] answer = exchange(sql, "/api/sql", Map.of("Content-Type", "application/json"), request);
+        return JSON.readTree(answer).at("/rows/0/0").asLong();
+    }
+
     HttpURLConnection open(String path) throws IOException {
         HttpURLConnection connection = (HttpURLConnection)
                 URI.create("http://" + Service.HOST + ":" + port + path).toURL().openConnection(Proxy.NO_PROXY);
@@ -71,24 +88,40 @@ record Endpoint(int port) {
     }
 
     private byte[] post(String target, byte[] body) {
+        return exchange(
+                target,
+                "/",
+                Map.of(
+                        "Content-Type",
+                        "application/x-amz-json-1.1",
+                        "X-Amz-Target",
+                        target,
+                        "X-Amz-Date",
+                        "20240101T000000Z",
+                        "Authorization",
+                        AUTHORIZATION),
+                body);
+    }
+
+    /** With an empty body it is a GET. */
+    private byte[] exchange(String title, String path, Map<String, String> headers, byte[] body) {
         try {
-            HttpURLConnection connection = open("/");
-            connection.setDoOutput(true);
-            connection.setRequestProperty("Content-Type", "application/x-amz-json-1.1");
-            connection.setRequestProperty("X-Amz-Target", target);
-            connection.setRequestProperty("X-Amz-Date", "20240101T000000Z");
-            connection.setRequestProperty("Authorization", AUTHORIZATION);
-            connection.getOutputStream().write(body);
+            HttpURLConnection connection = open(path);
+            headers.forEach(connection::setRequestProperty);
+            if (body.length > 0) {
+                connection.setDoOutput(true);
+                connection.getOutputStream().write(body);
+            }
             boolean succeeded = connection.getResponseCode() == HttpURLConnection.HTTP_OK;
             try (InputStream answer = succeeded ? connection.getInputStream() : connection.getErrorStream()) {
                 byte[] bytes = answer == null ? new byte[0] : answer.readAllBytes();
                 if (!succeeded) {
-                    throw new BenchmarkFailure(target + " was refused: " + new String(bytes, StandardCharsets.UTF_8));
+                    throw new BenchmarkFailure(title + " was refused: " + new String(bytes, StandardCharsets.UTF_8));
                 }
                 return bytes;
             }
         } catch (IOException failure) {
-            throw new BenchmarkFailure(target + " failed: " + failure);
+            throw new BenchmarkFailure(title + " failed: " + failure);
         }
     }
 }

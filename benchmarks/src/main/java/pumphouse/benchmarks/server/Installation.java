@@ -14,7 +14,14 @@ record Installation(Workspace workspace, List<String> javaOptions) {
     Service serve() throws IOException, InterruptedException {
         int port = Service.freePort();
         ProcessBuilder command = new ProcessBuilder(
-                Tools.inCheckout("pumphouse"), "serve", "--data", data().toString(), "--port", Integer.toString(port));
+                Tools.inCheckout("pumphouse"),
+                "serve",
+                "--data",
+                data().toString(),
+                "--port",
+                Integer.toString(port),
+                "--pg-port",
+                "0");
         command.directory(workspace.file("").toFile());
         command.environment().keySet().removeIf(name -> name.startsWith("PUMPHOUSE_"));
         command.environment().put("JAVA_OPTS", String.join(" ", javaOptions));

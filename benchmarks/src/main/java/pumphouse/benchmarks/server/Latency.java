@@ -52,7 +52,7 @@ public record Latency(double size, List<String> javaOptions) {
                 millisAt(nanos, 99));
     }
 
-    private static double millisAt(long[] sortedNanos, double percent) {
+    static double millisAt(long[] sortedNanos, double percent) {
         return sortedNanos[(int) Math.ceil(sortedNanos.length * percent / 100) - 1] / 1e6;
     }
 
