@@ -211,6 +211,20 @@ class ServerCommandsTest extends WithServer {
     }
 
     @Test
+    void storedRowsAreLostOnlyWithDiscard() throws IOException {
+        String view = "CREATE SOURCE visits (id INTEGER); CREATE MATERIALIZED VIEW %s AS SELECT COUNT(*) FROM visits;";
+        command("deploy", file("app.sql", view.formatted("first_total"))).exits(0);
+        visit();
+        file("app.sql", view.formatted("second_total"));
+
+        assertThat(command("deploy", application).err()).contains("first_total would be removed", "--discard");
+        assertThat(command("deploy", application, "--discard").exits(0).out()).contains("state rebuilt: second_total");
+        assertThat(command("status", "app").out()).contains("tables, with a lag of 0.0 s: second_total");
+        assertThat(command("drop", "app").err()).contains("second_total would be removed", "--discard");
+        command("drop", "app", "--discard").exits(0).prints("app is dropped");
+    }
+
+    @Test
     void everyCommandHasHelpWithAnExample() {
         for (String name : List.of(
                 "serve", "deploy", "status", "put", "tail", "start", "stop", "drop", "seek", "replay", "backup")) {

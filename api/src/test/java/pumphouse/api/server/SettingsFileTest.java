@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pumphouse.api.aws.Role;
 import pumphouse.runtime.server.Allowances;
+import pumphouse.store.StoreSettings;
 
 class SettingsFileTest {
     private static final String SECRET = "0123456789abcdef";
@@ -30,6 +31,7 @@ class SettingsFileTest {
                 port: 8443
                 pg_port: 5432
                 data: state
+                store: {url: "jdbc:postgresql:tables", reader_url: "jdbc:postgresql:tables?user=reader"}
                 idle_timeout: 30 seconds
                 allowed_hosts: [pump.example]
                 tls: {certificate: cert.pem, key: key.pem}
@@ -54,7 +56,7 @@ class SettingsFileTest {
                         new Allowances(List.of(folder.resolve("tables")), Set.of("REGION")),
                         Duration.ofSeconds(30),
                         settings.mostBufferedBytes(),
-                        null));
+                        new StoreSettings("jdbc:postgresql:tables", "jdbc:postgresql:tables?user=reader")));
         assertThat(read("# nothing\n")).isEqualTo(Settings.of(folder, 1));
     }
 
@@ -65,6 +67,7 @@ class SettingsFileTest {
             data: ${NOWHERE}                                                      | 1:7: data needs the environment variable NOWHERE
             idle_timeout: soon                                                    | 1:15: idle_timeout must be a length of time
             tls: {key: k}                                                         | 1:6: tls.certificate is missing.
+            store: {url: db}                                                      | store.url must be a URL such as jdbc:postgresql:
             allowed_hosts: a                                                      | 1:16: allowed_hosts must be a list
             keys: [{name: a, secret: 0123456789abcdef, role: boss}]               | 1:50: keys[0].role must be write, read or admin.
             keys: [{name: a, secret: 0123456789, role: read}]                     | 1:26: keys[0].secret must be at least 16

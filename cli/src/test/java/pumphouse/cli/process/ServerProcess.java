@@ -21,11 +21,11 @@ final class ServerProcess implements AutoCloseable {
     private final Path errors;
 
     /** Returns at once. Its temporary files and its standard error go to the folder above {@code data}. */
-    ServerProcess(Path data) throws IOException {
+    ServerProcess(Path data, String... options) throws IOException {
         errors = data.resolveSibling("errors.txt");
-        process = command(temporaryFolder(data), "serve", "--data", data.toString(), "--port", "0")
-                .redirectError(errors.toFile())
-                .start();
+        ProcessBuilder serve = command(temporaryFolder(data), "serve", "--data", data.toString(), "--port", "0");
+        serve.command().addAll(List.of(options));
+        process = serve.redirectError(errors.toFile()).start();
     }
 
     static Path temporaryFolder(Path data) throws IOException {
@@ -71,8 +71,9 @@ final class ServerProcess implements AutoCloseable {
         return process.waitFor();
     }
 
+    /** Its standard error, without the line that every start gives. */
     String errors() throws IOException {
-        return Files.readString(errors);
+        return Files.readString(errors).replaceFirst("Tables and views are at .*\\R", "");
     }
 
     /** Sends SIGKILL, and waits until it has gone. */
