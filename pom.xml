@@ -146,9 +146,25 @@
       <dependency>
         <groupId>software.amazon.awssdk</groupId>
         <artifactId>bom</artifactId>
-        <version>2.40.2</version>
+        <version>2.41.21</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- The Kinesis Client Library needs the SDK above, at which these two do not resolve. -->
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>kinesisanalytics</artifactId>
+        <version>2.40.2</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>kinesisanalyticsv2</artifactId>
+        <version>2.40.2</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.kinesis</groupId>
+        <artifactId>amazon-kinesis-client</artifactId>
+        <version>3.5.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
