@@ -3,7 +3,6 @@ package pumphouse.api.kinesis;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -60,8 +59,9 @@ record ReshardActions(Streams streams) {
         int first = numberIn(request, "ShardToMerge");
         int second = numberIn(request, "AdjacentShardToMerge");
         return reshard(request, Reply.NONE, (stream, now) -> {
-            List<Shard> open = stream.openShards();
-            if (Math.abs(open.indexOf(openShard(stream, first)) - open.indexOf(openShard(stream, second))) != 1) {
+            BigInteger boundary = openShard(stream, first).lastHashKey().add(BigInteger.ONE);
+            // AWS takes the pair only with the lower shard first.
+            if (!openShard(stream, second).firstHashKey().equals(boundary)) {
                 throw AwsException.invalidArgument(
                         "Shards " + SequenceNumbers.shardId(first) + " and " + Shards.named(second, stream.name())
                                 + " are not an adjacent pair of shards eligible for merging");

@@ -50,6 +50,7 @@ final class Listener {
         if (tls != null) {
             options.setSsl(true)
                     .setUseAlpn(true)
+                    .setSslEngineOptions(new PrefaceSniffingTls())
                     .setKeyCertOptions(new PemKeyCertOptions()
                             .setCertValue(read(tls.certificate()))
                             .setKeyValue(read(tls.key())));

@@ -3,6 +3,11 @@ package pumphouse.api.aws;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -10,22 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import pumphouse.api.aws.AwsEndpoint;
-import pumphouse.api.aws.AwsException;
-import pumphouse.log.LogException;
-import pumphouse.log.Shard;
-
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import pumphouse.log.LogException;
 import software.amazon.awssdk.core.SdkBytes;
 
 /** The bytes on the wire, and requests that no SDK would send. */
@@ -33,7 +28,8 @@ class ProtocolTest extends WithClients {
     private static final String JSON = "application/x-amz-json-1.1";
     private static final String CBOR = "application/x-amz-cbor-1.1";
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     @BeforeEach
     void createStream() {
@@ -70,8 +66,12 @@ class ProtocolTest extends WithClients {
         JsonNode error = new ObjectMapper().readTree(response.body());
         assertThat(response.statusCode()).isEqualTo(400);
         assertThat(error.path("__type").asText()).isEqualTo(type + "Exception");
-        assertThat(error.path("message").asText() + error.path("Message").asText()).contains(message);
-        assertThat(server.log().read(server.log().stream("s").orElseThrow(), 0, 0, 1, 1).records()).isEmpty();
+        assertThat(error.path("message").asText() + error.path("Message").asText())
+                .contains(message);
+        assertThat(server.log()
+                        .read(server.log().stream("s").orElseThrow(), 0, 0, 1, 1)
+                        .records())
+                .isEmpty();
     }
 
     @Test
@@ -79,7 +79,8 @@ class ProtocolTest extends WithClients {
         HttpResponse<byte[]> response = post("ListStreams", CBOR, new byte[] {(byte) 0xbf, 0x65, 'L'});
 
         assertThat(response.headers().firstValue("Content-Type")).contains(CBOR);
-        assertThat(new CBORMapper().readTree(response.body()).path("__type").asText()).isEqualTo("SerializationException");
+        assertThat(new CBORMapper().readTree(response.body()).path("__type").asText())
+                .isEqualTo("SerializationException");
     }
 
     @Test
@@ -87,7 +88,8 @@ class ProtocolTest extends WithClients {
         long second = now.get() / 1000;
         for (String data : List.of("early", "late")) {
             pass(Duration.ofMillis(123));
-            kinesis.putRecord(request -> request.streamName("s").partitionKey("k").data(SdkBytes.fromUtf8String(data)));
+            kinesis.putRecord(
+                    request -> request.streamName("s").partitionKey("k").data(SdkBytes.fromUtf8String(data)));
         }
 
         String iterator = new ObjectMapper()
@@ -99,8 +101,10 @@ class ProtocolTest extends WithClients {
         assertThat(json("GetRecords", "{\"ShardIterator\":\"" + iterator + "\"}"))
                 .containsOnlyOnce("SequenceNumber")
                 .contains("\"ApproximateArrivalTimestamp\":" + second + ".246,\"Data\":\"bGF0ZQ==\"");
-        byte[] cbor = post("GetRecords", CBOR, new CBORMapper().writeValueAsBytes(Map.of("ShardIterator", iterator))).body();
-        assertThat(HexFormat.of().formatHex(cbor)).contains("c11b" + HexFormat.of().toHexDigits(now.get()));
+        byte[] cbor = post("GetRecords", CBOR, new CBORMapper().writeValueAsBytes(Map.of("ShardIterator", iterator)))
+                .body();
+        assertThat(HexFormat.of().formatHex(cbor))
+                .contains("c11b" + HexFormat.of().toHexDigits(now.get()));
     }
 
     @Test
@@ -108,7 +112,11 @@ class ProtocolTest extends WithClients {
         server.log().createStream("#own", 1, UnaryOperator.identity()).join();
 
         assertThat(kinesis.listStreams().streamNames()).contains("s").noneMatch(name -> name.startsWith("#"));
-        assertRefused("ResourceNotFound", "#own", () -> kinesis.describeStream(request -> request.streamARN("arn:aws:kinesis:eu-west-1:000000000000:stream/#own")));
+        assertRefused(
+                "ResourceNotFound",
+                "#own",
+                () -> kinesis.describeStream(
+                        request -> request.streamARN("arn:aws:kinesis:eu-west-1:000000000000:stream/#own")));
     }
 
     @Test
@@ -130,7 +138,8 @@ class ProtocolTest extends WithClients {
     }
 
     private String json(String action, String body) throws Exception {
-        return new String(post(action, JSON, body.getBytes(StandardCharsets.UTF_8)).body(), StandardCharsets.UTF_8);
+        return new String(
+                post(action, JSON, body.getBytes(StandardCharsets.UTF_8)).body(), StandardCharsets.UTF_8);
     }
 
     private HttpResponse<byte[]> post(String action, String contentType, byte[] body) throws Exception {

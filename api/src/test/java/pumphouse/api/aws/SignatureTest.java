@@ -2,17 +2,14 @@ package pumphouse.api.aws;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import pumphouse.api.aws.AwsEndpoint;
-import pumphouse.api.aws.Role;
-
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import pumphouse.api.server.Key;
 import pumphouse.api.server.Settings;
 import software.amazon.awssdk.core.SdkBytes;
@@ -64,7 +61,9 @@ class SignatureTest extends WithClients {
 
     @Test
     void keysKeepToTheirRolesAndStreams() {
-        Stream.of("mine", "other").forEach(name -> kinesis.createStream(request -> request.streamName(name).shardCount(1)));
+        Stream.of("mine", "other")
+                .forEach(name ->
+                        kinesis.createStream(request -> request.streamName(name).shardCount(1)));
         KinesisClient reader = signingAs("reader", SECRET + "r");
         KinesisClient writer = signingAs("writer", SECRET + "w");
 
@@ -126,6 +125,8 @@ class SignatureTest extends WithClients {
             }
         });
         request.setHeader(AwsEndpoint.TARGET, target).POST(HttpRequest.BodyPublishers.ofString(body));
-        return HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString()).body();
+        return HttpClient.newHttpClient()
+                .send(request.build(), HttpResponse.BodyHandlers.ofString())
+                .body();
     }
 }

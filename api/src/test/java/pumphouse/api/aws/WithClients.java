@@ -10,12 +10,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-import pumphouse.api.aws.AwsException;
-
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -75,7 +73,8 @@ public abstract class WithClients {
     }
 
     /** It never retries, so that a test sees each answer. */
-    protected <C extends SdkAutoCloseable> C client(AwsClientBuilder<?, C> builder, URI address, String key, String secret) {
+    protected <C extends SdkAutoCloseable> C client(
+            AwsClientBuilder<?, C> builder, URI address, String key, String secret) {
         builder.endpointOverride(address);
         builder.region(Region.EU_WEST_1);
         builder.credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(key, secret)));
@@ -91,11 +90,12 @@ public abstract class WithClients {
     }
 
     protected static void assertRefused(String type, String message, ThrowingCallable call) {
-        assertThatThrownBy(call).satisfies(thrown -> assertThat(AwsException.causeOf(thrown))
-                .isInstanceOfSatisfying(AwsServiceException.class, refusal -> {
-                    assertThat(refusal.awsErrorDetails().errorCode()).isEqualTo(type + "Exception");
-                    assertThat(refusal.awsErrorDetails().errorMessage()).contains(message);
-                }));
+        assertThatThrownBy(call)
+                .satisfies(thrown -> assertThat(AwsException.causeOf(thrown))
+                        .isInstanceOfSatisfying(AwsServiceException.class, refusal -> {
+                            assertThat(refusal.awsErrorDetails().errorCode()).isEqualTo(type + "Exception");
+                            assertThat(refusal.awsErrorDetails().errorMessage()).contains(message);
+                        }));
     }
 
     private void start(Settings settings) {

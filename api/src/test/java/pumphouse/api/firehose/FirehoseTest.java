@@ -8,10 +8,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import pumphouse.api.aws.WithClients;
 import pumphouse.log.LogRecord;
 import pumphouse.log.SequenceNumbers;
-
-import pumphouse.api.aws.WithClients;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.firehose.FirehoseClient;
 import software.amazon.awssdk.services.firehose.model.DeliveryStreamDescription;
@@ -39,7 +38,9 @@ class FirehoseTest extends WithClients {
     void recordsLandInTheStreamOfThatName() {
         assertThat(create(NAME)).isEqualTo("arn:aws:firehose:eu-west-1:000000000000:deliverystream/clicks");
 
-        String id = firehose.putRecord(request -> request.deliveryStreamName(NAME).record(record(1))).recordId();
+        String id = firehose.putRecord(
+                        request -> request.deliveryStreamName(NAME).record(record(1)))
+                .recordId();
         PutRecordBatchResponse batch = put(List.of(record(2), record(0)));
 
         List<LogRecord> stored = stored();
@@ -47,7 +48,10 @@ class FirehoseTest extends WithClients {
         assertThat(stored).extracting(record -> record.data().length).containsExactly(1, 2, 0);
         assertThat(stored)
                 .map(SequenceNumbers::of)
-                .containsExactly(id, batch.requestResponses().get(0).recordId(), batch.requestResponses().get(1).recordId());
+                .containsExactly(
+                        id,
+                        batch.requestResponses().get(0).recordId(),
+                        batch.requestResponses().get(1).recordId());
 
         firehose.deleteDeliveryStream(request -> request.deliveryStreamName(NAME));
         assertRefused("ResourceNotFound", "Firehose clicks under account", () -> put(List.of(record(1))));
@@ -88,23 +92,34 @@ class FirehoseTest extends WithClients {
         connect();
 
         DeliveryStreamDescription description = describe();
-        ExtendedS3DestinationDescription bucket = description.destinations().get(0).extendedS3DestinationDescription();
+        ExtendedS3DestinationDescription bucket =
+                description.destinations().get(0).extendedS3DestinationDescription();
         assertThat(description.versionId()).isEqualTo("2");
         assertThat(description.createTimestamp()).isEqualTo(Instant.ofEpochMilli(now.get()));
         assertThat(bucket.prefix()).isEqualTo("raw/");
         assertThat(bucket.bufferingHints().sizeInMBs()).isEqualTo(64);
         assertThat(bucket.bufferingHints().intervalInSeconds()).isEqualTo(300);
-        assertThat(description.destinations().get(0).s3DestinationDescription().bucketARN()).isEqualTo(BUCKET);
+        assertThat(description.destinations().get(0).s3DestinationDescription().bucketARN())
+                .isEqualTo(BUCKET);
     }
 
     @Test
     void keepsNoSecrets() {
         firehose.createDeliveryStream(request -> request.deliveryStreamName(NAME)
-                .httpEndpointDestinationConfiguration(http -> http.endpointConfiguration(endpoint -> endpoint.url("https://127.0.0.1").accessKey("hush"))
+                .httpEndpointDestinationConfiguration(http -> http.endpointConfiguration(
+                                endpoint -> endpoint.url("https://127.0.0.1").accessKey("hush"))
                         .s3Configuration(bucket -> bucket.bucketARN(BUCKET).roleARN(ROLE))));
 
-        assertThat(describe().destinations().get(0).httpEndpointDestinationDescription().s3DestinationDescription().bucketARN()).isEqualTo(BUCKET);
-        assertThat(server.log().stream(NAME).orElseThrow().attributes().toString()).contains("https://127.0.0.1").doesNotContain("hush");
+        assertThat(describe()
+                        .destinations()
+                        .get(0)
+                        .httpEndpointDestinationDescription()
+                        .s3DestinationDescription()
+                        .bucketARN())
+                .isEqualTo(BUCKET);
+        assertThat(server.log().stream(NAME).orElseThrow().attributes().toString())
+                .contains("https://127.0.0.1")
+                .doesNotContain("hush");
     }
 
     @Test
@@ -113,34 +128,44 @@ class FirehoseTest extends WithClients {
         Stream.of("d2", "d1").forEach(this::create);
         firehose.createDeliveryStream(request -> request.deliveryStreamName(NAME)
                 .deliveryStreamType(DeliveryStreamType.KINESIS_STREAM_AS_SOURCE)
-                .kinesisStreamSourceConfiguration(kinesis -> kinesis.kinesisStreamARN(source).roleARN(ROLE)));
+                .kinesisStreamSourceConfiguration(
+                        kinesis -> kinesis.kinesisStreamARN(source).roleARN(ROLE)));
 
-        ListDeliveryStreamsResponse page = firehose.listDeliveryStreams(request -> request.deliveryStreamType(DeliveryStreamType.DIRECT_PUT).limit(1));
+        ListDeliveryStreamsResponse page = firehose.listDeliveryStreams(request ->
+                request.deliveryStreamType(DeliveryStreamType.DIRECT_PUT).limit(1));
 
         assertThat(page.deliveryStreamNames()).containsExactly("d1");
         assertThat(page.hasMoreDeliveryStreams()).isTrue();
-        assertThat(firehose.listDeliveryStreams(request -> request.exclusiveStartDeliveryStreamName("d1")).deliveryStreamNames()).containsExactly("d2");
-        assertThat(describe().source().kinesisStreamSourceDescription().deliveryStartTimestamp()).isEqualTo(Instant.ofEpochMilli(now.get()));
+        assertThat(firehose.listDeliveryStreams(request -> request.exclusiveStartDeliveryStreamName("d1"))
+                        .deliveryStreamNames())
+                .containsExactly("d2");
+        assertThat(describe().source().kinesisStreamSourceDescription().deliveryStartTimestamp())
+                .isEqualTo(Instant.ofEpochMilli(now.get()));
         assertRefused("InvalidArgument", "not permitted", () -> put(List.of(record(1))));
     }
 
     @Test
     void storesTagsAndTheEncryptionSetting() {
         create(NAME);
-        firehose.tagDeliveryStream(request -> request.deliveryStreamName(NAME).tags(tag -> tag.key("b").value("2"), tag -> tag.key("a")));
+        firehose.tagDeliveryStream(request ->
+                request.deliveryStreamName(NAME).tags(tag -> tag.key("b").value("2"), tag -> tag.key("a")));
         firehose.untagDeliveryStream(request -> request.deliveryStreamName(NAME).tagKeys("a"));
         firehose.startDeliveryStreamEncryption(request -> request.deliveryStreamName(NAME));
 
-        assertThat(firehose.listTagsForDeliveryStream(request -> request.deliveryStreamName(NAME)).tags())
+        assertThat(firehose.listTagsForDeliveryStream(request -> request.deliveryStreamName(NAME))
+                        .tags())
                 .containsExactly(Tag.builder().key("b").value("2").build());
-        assertThat(describe().deliveryStreamEncryptionConfiguration().statusAsString()).isEqualTo("ENABLED");
+        assertThat(describe().deliveryStreamEncryptionConfiguration().statusAsString())
+                .isEqualTo("ENABLED");
         firehose.stopDeliveryStreamEncryption(request -> request.deliveryStreamName(NAME));
-        assertThat(describe().deliveryStreamEncryptionConfiguration().statusAsString()).isEqualTo("DISABLED");
+        assertThat(describe().deliveryStreamEncryptionConfiguration().statusAsString())
+                .isEqualTo("DISABLED");
     }
 
     private String create(String name) {
         return firehose.createDeliveryStream(request -> request.deliveryStreamName(name)
-                        .extendedS3DestinationConfiguration(bucket -> bucket.bucketARN(BUCKET).roleARN(ROLE).prefix("raw/")))
+                        .extendedS3DestinationConfiguration(
+                                bucket -> bucket.bucketARN(BUCKET).roleARN(ROLE).prefix("raw/")))
                 .deliveryStreamARN();
     }
 
@@ -152,15 +177,19 @@ class FirehoseTest extends WithClients {
     }
 
     private DeliveryStreamDescription describe() {
-        return firehose.describeDeliveryStream(request -> request.deliveryStreamName(NAME)).deliveryStreamDescription();
+        return firehose.describeDeliveryStream(request -> request.deliveryStreamName(NAME))
+                .deliveryStreamDescription();
     }
 
     private PutRecordBatchResponse put(List<Record> records) {
-        return firehose.putRecordBatch(request -> request.deliveryStreamName(NAME).records(records));
+        return firehose.putRecordBatch(
+                request -> request.deliveryStreamName(NAME).records(records));
     }
 
     private List<LogRecord> stored() {
-        return server.log().read(server.log().stream(NAME).orElseThrow(), 0, 0, 1000, Long.MAX_VALUE).records();
+        return server.log()
+                .read(server.log().stream(NAME).orElseThrow(), 0, 0, 1000, Long.MAX_VALUE)
+                .records();
     }
 
     private static Record record(int length) {

@@ -5,14 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.cloudwatch.CloudWatchAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
@@ -79,8 +78,11 @@ class ClientLibraryTest extends WithStream {
         assertThat(received).isEmpty();
         assertThat(read.stream().collect(Collectors.groupingBy(text -> text.split(":", -1)[0])))
                 .hasSize(KEYS)
-                .allSatisfy((key, texts) -> assertThat(texts).containsExactly(key + ":1", key + ":2", key + ":3", key + ":4"));
-        assertThat(kinesis.listStreamConsumers(request -> request.streamARN(ARN)).consumers()).hasSize(fanOut ? 1 : 0);
+                .allSatisfy((key, texts) ->
+                        assertThat(texts).containsExactly(key + ":1", key + ":2", key + ":3", key + ":4"));
+        assertThat(kinesis.listStreamConsumers(request -> request.streamARN(ARN))
+                        .consumers())
+                .hasSize(fanOut ? 1 : 0);
     }
 
     private void putRound(int round) {
@@ -93,7 +95,9 @@ class ClientLibraryTest extends WithStream {
     private Scheduler scheduler(Dynalite leases, boolean fanOut) {
         KinesisAsyncClient async = asyncKinesis();
         ConfigsBuilder configs = new ConfigsBuilder(
-                new SingleStreamTracker(STREAM, InitialPositionInStreamExtended.newInitialPosition(InitialPositionInStream.TRIM_HORIZON)),
+                new SingleStreamTracker(
+                        STREAM,
+                        InitialPositionInStreamExtended.newInitialPosition(InitialPositionInStream.TRIM_HORIZON)),
                 APPLICATION,
                 async,
                 withLeaseTable(client(DynamoDbAsyncClient.builder(), leases.address(), "dummy", SECRET)),
@@ -103,7 +107,8 @@ class ClientLibraryTest extends WithStream {
         CoordinatorConfig coordinator = configs.coordinatorConfig()
                 .parentShardPollIntervalMillis(100)
                 .shardConsumerDispatchPollIntervalMillis(100);
-        LeaseManagementConfig leasing = configs.leaseManagementConfig().failoverTimeMillis(1000).shardSyncIntervalMillis(1000);
+        LeaseManagementConfig leasing =
+                configs.leaseManagementConfig().failoverTimeMillis(1000).shardSyncIntervalMillis(1000);
         // Otherwise the library probes the instance metadata address, whatever AWS_EC2_METADATA_DISABLED says.
         leasing.workerUtilizationAwareAssignmentConfig().disableWorkerMetrics(true);
         RetrievalConfig retrieval = configs.retrievalConfig();
@@ -123,18 +128,23 @@ class ClientLibraryTest extends WithStream {
     /** The library would add the index to a table of its own making, which the emulator cannot do. */
     private static DynamoDbAsyncClient withLeaseTable(DynamoDbAsyncClient database) {
         database.createTable(table -> table.tableName(APPLICATION)
-                .billingMode(BillingMode.PAY_PER_REQUEST)
-                .attributeDefinitions(text("leaseKey"), text("leaseOwner"))
-                .keySchema(key("leaseKey", KeyType.HASH))
-                .globalSecondaryIndexes(GlobalSecondaryIndex.builder().indexName("LeaseOwnerToLeaseKeyIndex")
-                        .keySchema(key("leaseOwner", KeyType.HASH), key("leaseKey", KeyType.RANGE))
-                        .projection(projection -> projection.projectionType(ProjectionType.KEYS_ONLY)).build()))
+                        .billingMode(BillingMode.PAY_PER_REQUEST)
+                        .attributeDefinitions(text("leaseKey"), text("leaseOwner"))
+                        .keySchema(key("leaseKey", KeyType.HASH))
+                        .globalSecondaryIndexes(GlobalSecondaryIndex.builder()
+                                .indexName("LeaseOwnerToLeaseKeyIndex")
+                                .keySchema(key("leaseOwner", KeyType.HASH), key("leaseKey", KeyType.RANGE))
+                                .projection(projection -> projection.projectionType(ProjectionType.KEYS_ONLY))
+                                .build()))
                 .join();
         return database;
     }
 
     private static AttributeDefinition text(String name) {
-        return AttributeDefinition.builder().attributeName(name).attributeType("S").build();
+        return AttributeDefinition.builder()
+                .attributeName(name)
+                .attributeType("S")
+                .build();
     }
 
     private static KeySchemaElement key(String name, KeyType type) {
@@ -144,7 +154,9 @@ class ClientLibraryTest extends WithStream {
     private final class Processor implements ShardRecordProcessor {
         @Override
         public void processRecords(ProcessRecordsInput input) {
-            input.records().forEach(record -> received.add(StandardCharsets.UTF_8.decode(record.data()).toString()));
+            input.records()
+                    .forEach(record -> received.add(
+                            StandardCharsets.UTF_8.decode(record.data()).toString()));
         }
 
         @Override

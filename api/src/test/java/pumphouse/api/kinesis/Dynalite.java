@@ -1,16 +1,14 @@
 package pumphouse.api.kinesis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-
-import static org.junit.jupiter.api.Assumptions.abort;
-
-import java.io.BufferedReader;
 
 /** A DynamoDB emulator on a free port of loopback, installed with npm on first use. */
 record Dynalite(Process process, URI address) implements AutoCloseable {
@@ -27,7 +25,8 @@ record Dynalite(Process process, URI address) implements AutoCloseable {
     static Dynalite start() throws IOException, InterruptedException {
         Files.createDirectories(FOLDER);
         if (!Files.exists(FOLDER.resolve("package-lock.json"))) {
-            Process npm = launch("npm", "install", "--prefix", ".", "--ignore-scripts", "--no-audit", "--no-fund", "dynalite@4.0.0");
+            Process npm = launch(
+                    "npm", "install", "--prefix", ".", "--ignore-scripts", "--no-audit", "--no-fund", "dynalite@4.0.0");
             String output = new String(npm.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
             assertThat(npm.waitFor()).as(output).isZero();
         }
@@ -43,7 +42,10 @@ record Dynalite(Process process, URI address) implements AutoCloseable {
 
     private static Process launch(String... command) {
         try {
-            return new ProcessBuilder(command).directory(FOLDER.toFile()).redirectErrorStream(true).start();
+            return new ProcessBuilder(command)
+                    .directory(FOLDER.toFile())
+                    .redirectErrorStream(true)
+                    .start();
         } catch (IOException missing) {
             return abort("Node and npm are needed: " + missing.getMessage());
         }

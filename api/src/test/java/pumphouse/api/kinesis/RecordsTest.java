@@ -1,6 +1,11 @@
 package pumphouse.api.kinesis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.AFTER_SEQUENCE_NUMBER;
+import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.AT_SEQUENCE_NUMBER;
+import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.AT_TIMESTAMP;
+import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.LATEST;
+import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.TRIM_HORIZON;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -11,13 +16,6 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-
-import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.AFTER_SEQUENCE_NUMBER;
-import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.AT_SEQUENCE_NUMBER;
-import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.AT_TIMESTAMP;
-import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.LATEST;
-import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.TRIM_HORIZON;
-
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.kinesis.model.GetRecordsResponse;
 import software.amazon.awssdk.services.kinesis.model.PutRecordsRequestEntry;
@@ -39,10 +37,14 @@ class RecordsTest extends WithStream {
         put("B");
         String start = shards().get(0).sequenceNumberRange().startingSequenceNumber();
         assertThat(texts(read(next.nextShardIterator()).records())).containsExactly("B");
-        assertThat(texts(read(iterator(0, AFTER_SEQUENCE_NUMBER, first)).records())).containsExactly("B");
-        assertThat(texts(read(iterator(0, AT_SEQUENCE_NUMBER, first)).records())).containsExactly("A", "B");
-        assertThat(texts(read(iterator(0, AT_SEQUENCE_NUMBER, start)).records())).containsExactly("A", "B");
-        assertThat(texts(read(iterator(0, AFTER_SEQUENCE_NUMBER, start)).records())).containsExactly("A", "B");
+        assertThat(texts(read(iterator(0, AFTER_SEQUENCE_NUMBER, first)).records()))
+                .containsExactly("B");
+        assertThat(texts(read(iterator(0, AT_SEQUENCE_NUMBER, first)).records()))
+                .containsExactly("A", "B");
+        assertThat(texts(read(iterator(0, AT_SEQUENCE_NUMBER, start)).records()))
+                .containsExactly("A", "B");
+        assertThat(texts(read(iterator(0, AFTER_SEQUENCE_NUMBER, start)).records()))
+                .containsExactly("A", "B");
     }
 
     @Test
@@ -83,7 +85,8 @@ class RecordsTest extends WithStream {
         put("B");
         pass(Duration.ofSeconds(7));
 
-        GetRecordsResponse page = kinesis.getRecords(request -> request.shardIterator(iterator(0, TRIM_HORIZON, null)).limit(1));
+        GetRecordsResponse page = kinesis.getRecords(request ->
+                request.shardIterator(iterator(0, TRIM_HORIZON, null)).limit(1));
 
         assertThat(texts(page.records())).containsExactly("A");
         assertThat(page.millisBehindLatest()).isEqualTo(7000);
@@ -94,10 +97,12 @@ class RecordsTest extends WithStream {
     void routesByDigestOrExplicitKeyAndAnswersInOrder() {
         create(2);
         // The MD5 of "a" starts with 0c, and that of "b" with 92.
-        PutRecordsRequestEntry forced = entry("a", new byte[] {3}).copy(record -> record.explicitHashKey(MIDDLE.toString()));
+        PutRecordsRequestEntry forced =
+                entry("a", new byte[] {3}).copy(record -> record.explicitHashKey(MIDDLE.toString()));
 
         PutRecordsResponse response = asyncKinesis()
-                .putRecords(request -> request.streamARN(ARN).records(entry("b", new byte[] {1}), entry("a", new byte[0]), forced))
+                .putRecords(request ->
+                        request.streamARN(ARN).records(entry("b", new byte[] {1}), entry("a", new byte[0]), forced))
                 .join();
 
         List<PutRecordsResultEntry> results = response.records();
@@ -124,7 +129,10 @@ class RecordsTest extends WithStream {
         String stale = iterator(0, LATEST, null);
         kinesis.deleteStream(request -> request.streamName(STREAM));
         create(2);
-        assertRefused("InvalidArgument", "did not come from this stream", () -> iterator(0, AT_SEQUENCE_NUMBER, ofFirstShard));
+        assertRefused(
+                "InvalidArgument",
+                "did not come from this stream",
+                () -> iterator(0, AT_SEQUENCE_NUMBER, ofFirstShard));
         assertRefused("ResourceNotFound", "does not exist", () -> read(stale));
     }
 
@@ -141,7 +149,9 @@ class RecordsTest extends WithStream {
 
         kinesis.putRecords(request -> request.streamName(STREAM).records(entry("k", aggregate)));
 
-        assertThat(readAll(0).records()).extracting(record -> record.data().asByteArray()).containsExactly(aggregate);
+        assertThat(readAll(0).records())
+                .extracting(record -> record.data().asByteArray())
+                .containsExactly(aggregate);
     }
 
     @Test
@@ -176,7 +186,10 @@ class RecordsTest extends WithStream {
     }
 
     private String iteratorAt(Instant time) {
-        return kinesis.getShardIterator(request -> request.streamARN(ARN).shardId(id(0)).shardIteratorType(AT_TIMESTAMP).timestamp(time))
+        return kinesis.getShardIterator(request -> request.streamARN(ARN)
+                        .shardId(id(0))
+                        .shardIteratorType(AT_TIMESTAMP)
+                        .timestamp(time))
                 .shardIterator();
     }
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-
 import software.amazon.awssdk.services.kinesis.model.ChildShard;
 import software.amazon.awssdk.services.kinesis.model.GetRecordsResponse;
 import software.amazon.awssdk.services.kinesis.model.ListShardsResponse;
@@ -26,24 +25,26 @@ class ShardsTest extends WithStream {
         String last = put("parent");
         split(0, MIDDLE);
         put("b");
-        merge(2, 1);
+        merge(1, 2);
 
         GetRecordsResponse end = readAll(0);
         assertThat(texts(end.records())).containsExactly("parent");
         assertThat(end.nextShardIterator()).isNull();
         assertThat(end.childShards()).extracting(ChildShard::shardId).containsExactly(id(1), id(2));
         assertThat(texts(readAll(2).records())).containsExactly("b");
-        assertThat(readAll(1).childShards()).flatExtracting(ChildShard::parentShards).containsExactly(id(2), id(1));
+        assertThat(readAll(1).childShards())
+                .flatExtracting(ChildShard::parentShards)
+                .containsExactly(id(1), id(2));
         assertThat(shards().get(0).sequenceNumberRange().endingSequenceNumber()).isGreaterThan(last);
         assertThat(shards().get(2).hashKeyRange().startingHashKey()).isEqualTo(MIDDLE.toString());
-        assertThat(shards().get(3)).returns(id(2), Shard::parentShardId).returns(id(1), Shard::adjacentParentShardId);
+        assertThat(shards().get(3)).returns(id(1), Shard::parentShardId).returns(id(2), Shard::adjacentParentShardId);
     }
 
     @Test
     void refusesImpossibleReshards() {
         create(3);
         assertRefused("InvalidArgument", "not an adjacent pair", () -> merge(0, 2));
-        assertRefused("InvalidArgument", "not an adjacent pair", () -> merge(1, 1));
+        assertRefused("InvalidArgument", "not an adjacent pair", () -> merge(1, 0));
         assertRefused("InvalidArgument", "is not both greater", () -> split(0, MIDDLE));
         assertRefused("ResourceNotFound", "Could not find shard " + id(3), () -> split(3, MIDDLE));
         assertRefused("InvalidArgument", "over double", () -> scale(7));
@@ -61,8 +62,13 @@ class ShardsTest extends WithStream {
         for (int count : List.of(5, 9, 9, 7, 4, 2, 1)) {
             scale(count);
             BigInteger width = MIDDLE.shiftLeft(1).divide(BigInteger.valueOf(count));
-            assertThat(server.log().stream(STREAM).orElseThrow().openShards()).hasSize(count).allSatisfy(shard ->
-                    assertThat(shard.lastHashKey().subtract(shard.firstHashKey()).subtract(width).abs()).isLessThan(BigInteger.valueOf(100)));
+            assertThat(server.log().stream(STREAM).orElseThrow().openShards())
+                    .hasSize(count)
+                    .allSatisfy(shard -> assertThat(shard.lastHashKey()
+                                    .subtract(shard.firstHashKey())
+                                    .subtract(width)
+                                    .abs())
+                            .isLessThan(BigInteger.valueOf(100)));
         }
     }
 
@@ -89,19 +95,25 @@ class ShardsTest extends WithStream {
     @Test
     void pagesThroughShards() {
         create(3);
-        StreamDescription description = kinesis.describeStream(request -> request.streamName(STREAM).exclusiveStartShardId(id(0)).limit(1))
+        StreamDescription description = kinesis.describeStream(request ->
+                        request.streamName(STREAM).exclusiveStartShardId(id(0)).limit(1))
                 .streamDescription();
         assertThat(description.shards()).extracting(Shard::shardId).containsExactly(id(1));
         assertThat(description.hasMoreShards()).isTrue();
 
-        String token = kinesis.listShards(request -> request.streamName(STREAM).maxResults(2)).nextToken();
-        assertRefused("InvalidArgument", "together", () -> kinesis.listShards(request -> request.streamName(STREAM).nextToken(token)));
+        String token = kinesis.listShards(request -> request.streamName(STREAM).maxResults(2))
+                .nextToken();
+        assertRefused(
+                "InvalidArgument",
+                "together",
+                () -> kinesis.listShards(request -> request.streamName(STREAM).nextToken(token)));
         pass(Duration.ofSeconds(301));
         assertRefused("ExpiredNextToken", "expired", () -> kinesis.listShards(request -> request.nextToken(token)));
     }
 
     private UpdateShardCountResponse scale(int count) {
-        return kinesis.updateShardCount(request -> request.streamName(STREAM).targetShardCount(count).scalingType(ScalingType.UNIFORM_SCALING));
+        return kinesis.updateShardCount(
+                request -> request.streamName(STREAM).targetShardCount(count).scalingType(ScalingType.UNIFORM_SCALING));
     }
 
     /** One shard a page, so that the token has to carry the filter. */

@@ -10,7 +10,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-
 import pumphouse.runtime.server.Deployment;
 import pumphouse.sql.text.SqlText;
 import software.amazon.awssdk.services.kinesis.model.EncryptionType;
@@ -36,7 +35,10 @@ class StreamsTest extends WithStream {
                 .returns(Instant.ofEpochMilli(now.get()), StreamDescriptionSummary::streamCreationTimestamp);
         assertThat(kinesis.describeLimits().openShardCount()).isEqualTo(shardsBefore + 3);
         assertRefused("ResourceInUse", "already exists", () -> create(1));
-        assertRefused("InvalidArgument", "doesn't match", () -> kinesis.deleteStream(request -> request.streamARN(ARN).streamName("other")));
+        assertRefused(
+                "InvalidArgument",
+                "doesn't match",
+                () -> kinesis.deleteStream(request -> request.streamARN(ARN).streamName("other")));
 
         kinesis.deleteStream(request -> request.streamARN(ARN));
         assertRefused("ResourceNotFound", "Stream orders under account 000000000000 not found.", this::summary);
@@ -52,21 +54,24 @@ class StreamsTest extends WithStream {
                 """);
         server.applications().deploy(new Deployment("app", List.of(sql), Map.of(), null, null));
 
-        assertRefused("ResourceInUse", "application app", () -> kinesis.deleteStream(request -> request.streamName(STREAM)));
+        assertRefused(
+                "ResourceInUse", "application app", () -> kinesis.deleteStream(request -> request.streamName(STREAM)));
     }
 
     @Test
     void listsStreamsByPage() {
         Stream.of("z3", "z1", "z2").forEach(name -> kinesis.createStream(request -> request.streamName(name)));
 
-        ListStreamsResponse first = kinesis.listStreams(request -> request.exclusiveStartStreamName("z").limit(2));
+        ListStreamsResponse first = kinesis.listStreams(
+                request -> request.exclusiveStartStreamName("z").limit(2));
         ListStreamsResponse second = kinesis.listStreams(request -> request.nextToken(first.nextToken()));
 
         assertThat(first.streamNames()).containsExactly("z1", "z2");
         assertThat(first.hasMoreStreams()).isTrue();
         assertThat(second.streamNames()).containsExactly("z3");
         assertThat(second.nextToken()).isNull();
-        assertThat(second.streamSummaries().get(0).streamModeDetails().streamMode()).isEqualTo(StreamMode.ON_DEMAND);
+        assertThat(second.streamSummaries().get(0).streamModeDetails().streamMode())
+                .isEqualTo(StreamMode.ON_DEMAND);
     }
 
     @Test
@@ -85,12 +90,16 @@ class StreamsTest extends WithStream {
     @Test
     void settingsOutliveARestart() {
         create(1);
-        kinesis.startStreamEncryption(request -> request.streamName(STREAM).encryptionType(EncryptionType.KMS).keyId("alias/a"));
-        kinesis.updateStreamMode(request -> request.streamARN(ARN).streamModeDetails(mode -> mode.streamMode(StreamMode.ON_DEMAND)));
+        kinesis.startStreamEncryption(request ->
+                request.streamName(STREAM).encryptionType(EncryptionType.KMS).keyId("alias/a"));
+        kinesis.updateStreamMode(
+                request -> request.streamARN(ARN).streamModeDetails(mode -> mode.streamMode(StreamMode.ON_DEMAND)));
         kinesis.updateStreamWarmThroughput(request -> request.streamARN(ARN).warmThroughputMiBps(9));
-        kinesis.updateAccountSettings(request -> request.minimumThroughputBillingCommitment(commitment -> commitment.status("ENABLED")));
+        kinesis.updateAccountSettings(
+                request -> request.minimumThroughputBillingCommitment(commitment -> commitment.status("ENABLED")));
         kinesis.enableEnhancedMonitoring(request -> request.streamName(STREAM).shardLevelMetrics(MetricsName.ALL));
-        assertThat(kinesis.disableEnhancedMonitoring(request -> request.streamName(STREAM).shardLevelMetrics(MetricsName.INCOMING_BYTES))
+        assertThat(kinesis.disableEnhancedMonitoring(
+                                request -> request.streamName(STREAM).shardLevelMetrics(MetricsName.INCOMING_BYTES))
                         .currentShardLevelMetrics())
                 .hasSize(7);
 
@@ -99,10 +108,16 @@ class StreamsTest extends WithStream {
         StreamDescriptionSummary summary = summary();
         assertThat(summary.keyId()).isEqualTo("alias/a");
         assertThat(summary.warmThroughput().targetMiBps()).isEqualTo(9);
-        assertThat(summary.enhancedMonitoring().get(0).shardLevelMetrics()).hasSize(6).doesNotContain(MetricsName.INCOMING_BYTES);
-        assertThat(kinesis.describeAccountSettings(request -> {}).minimumThroughputBillingCommitment().statusAsString()).isEqualTo("ENABLED");
+        assertThat(summary.enhancedMonitoring().get(0).shardLevelMetrics())
+                .hasSize(6)
+                .doesNotContain(MetricsName.INCOMING_BYTES);
+        assertThat(kinesis.describeAccountSettings(request -> {})
+                        .minimumThroughputBillingCommitment()
+                        .statusAsString())
+                .isEqualTo("ENABLED");
         assertRefused("Validation", "On-Demand", () -> split(0, MIDDLE));
-        kinesis.stopStreamEncryption(request -> request.streamName(STREAM).encryptionType(EncryptionType.KMS).keyId("alias/a"));
+        kinesis.stopStreamEncryption(request ->
+                request.streamName(STREAM).encryptionType(EncryptionType.KMS).keyId("alias/a"));
         assertThat(summary().encryptionType()).isEqualTo(EncryptionType.NONE);
     }
 
@@ -113,25 +128,45 @@ class StreamsTest extends WithStream {
         kinesis.tagResource(request -> request.resourceARN(ARN).tags(Map.of("b/ü", "2", "too", "")));
         kinesis.removeTagsFromStream(request -> request.streamName(STREAM).tagKeys("gone"));
         kinesis.untagResource(request -> request.resourceARN(ARN).tagKeys("too", "never"));
-        Map<String, String> many = IntStream.range(0, 48).boxed().collect(Collectors.toMap(String::valueOf, String::valueOf));
-        assertRefused("InvalidArgument", "more than 50", () -> kinesis.addTagsToStream(request -> request.streamName(STREAM).tags(many)));
-        assertRefused("InvalidArgument", "invalid characters", () -> kinesis.tagResource(request -> request.resourceARN(ARN).tags(Map.of("a", ";"))));
+        Map<String, String> many =
+                IntStream.range(0, 48).boxed().collect(Collectors.toMap(String::valueOf, String::valueOf));
+        assertRefused(
+                "InvalidArgument",
+                "more than 50",
+                () -> kinesis.addTagsToStream(
+                        request -> request.streamName(STREAM).tags(many)));
+        assertRefused(
+                "InvalidArgument",
+                "invalid characters",
+                () -> kinesis.tagResource(request -> request.resourceARN(ARN).tags(Map.of("a", ";"))));
 
-        ListTagsForStreamResponse page = kinesis.listTagsForStream(request -> request.streamName(STREAM).exclusiveStartTagKey("a").limit(1));
+        ListTagsForStreamResponse page = kinesis.listTagsForStream(
+                request -> request.streamName(STREAM).exclusiveStartTagKey("a").limit(1));
         assertThat(page.tags()).extracting(Tag::key).containsExactly("b/ü");
         assertThat(page.hasMoreTags()).isTrue();
-        assertThat(kinesis.listTagsForResource(request -> request.resourceARN(ARN)).tags()).extracting(Tag::value).containsExactly("1", "2", "3");
+        assertThat(kinesis.listTagsForResource(request -> request.resourceARN(ARN))
+                        .tags())
+                .extracting(Tag::value)
+                .containsExactly("1", "2", "3");
     }
 
     @Test
     void storesAPolicy() {
         create(1);
         kinesis.putResourcePolicy(request -> request.resourceARN(ARN).policy("{\"Statement\": []}"));
-        assertRefused("InvalidArgument", "not JSON", () -> kinesis.putResourcePolicy(request -> request.resourceARN(ARN).policy("{")));
-        assertThat(kinesis.getResourcePolicy(request -> request.resourceARN(ARN)).policy()).isEqualTo("{\"Statement\": []}");
+        assertRefused(
+                "InvalidArgument",
+                "not JSON",
+                () -> kinesis.putResourcePolicy(
+                        request -> request.resourceARN(ARN).policy("{")));
+        assertThat(kinesis.getResourcePolicy(request -> request.resourceARN(ARN))
+                        .policy())
+                .isEqualTo("{\"Statement\": []}");
 
         kinesis.deleteResourcePolicy(request -> request.resourceARN(ARN));
-        assertThat(kinesis.getResourcePolicy(request -> request.resourceARN(ARN)).policy()).isEqualTo("{}");
+        assertThat(kinesis.getResourcePolicy(request -> request.resourceARN(ARN))
+                        .policy())
+                .isEqualTo("{}");
     }
 
     @Test
@@ -143,9 +178,14 @@ class StreamsTest extends WithStream {
         assertRefused("ResourceInUse", "already exists", () -> register("a"));
         assertRefused("ResourceInUse", "consumers", () -> kinesis.deleteStream(request -> request.streamName(STREAM)));
         assertThat(first).isEqualTo(ARN + "/consumer/a:" + now.get() / 1000);
-        assertThat(kinesis.listTagsForResource(request -> request.resourceARN(first)).tags()).hasSize(1);
-        assertThat(kinesis.listTagsForResource(request -> request.resourceARN(ARN)).tags()).isEmpty();
-        assertThat(kinesis.listStreamConsumersPaginator(request -> request.streamARN(ARN).maxResults(1)))
+        assertThat(kinesis.listTagsForResource(request -> request.resourceARN(first))
+                        .tags())
+                .hasSize(1);
+        assertThat(kinesis.listTagsForResource(request -> request.resourceARN(ARN))
+                        .tags())
+                .isEmpty();
+        assertThat(kinesis.listStreamConsumersPaginator(
+                        request -> request.streamARN(ARN).maxResults(1)))
                 .extracting(page -> page.consumers().get(0).consumerName())
                 .containsExactly("a", "b");
 
@@ -153,23 +193,31 @@ class StreamsTest extends WithStream {
         assertThat(summary().consumerCount()).isEqualTo(1);
         pass(Duration.ofSeconds(1));
         String second = register("a");
-        assertRefused("ResourceNotFound", first, () -> kinesis.describeStreamConsumer(request -> request.consumerARN(first)));
-        assertThat(kinesis.listTagsForResource(request -> request.resourceARN(second)).tags()).isEmpty();
+        assertRefused(
+                "ResourceNotFound", first, () -> kinesis.describeStreamConsumer(request -> request.consumerARN(first)));
+        assertThat(kinesis.listTagsForResource(request -> request.resourceARN(second))
+                        .tags())
+                .isEmpty();
     }
 
     private String register(String name) {
-        return kinesis.registerStreamConsumer(request -> request.streamARN(ARN).consumerName(name)).consumer().consumerARN();
+        return kinesis.registerStreamConsumer(request -> request.streamARN(ARN).consumerName(name))
+                .consumer()
+                .consumerARN();
     }
 
     private void increase(int hours) {
-        kinesis.increaseStreamRetentionPeriod(request -> request.streamName(STREAM).retentionPeriodHours(hours));
+        kinesis.increaseStreamRetentionPeriod(
+                request -> request.streamName(STREAM).retentionPeriodHours(hours));
     }
 
     private void decrease(int hours) {
-        kinesis.decreaseStreamRetentionPeriod(request -> request.streamName(STREAM).retentionPeriodHours(hours));
+        kinesis.decreaseStreamRetentionPeriod(
+                request -> request.streamName(STREAM).retentionPeriodHours(hours));
     }
 
     private StreamDescriptionSummary summary() {
-        return kinesis.describeStreamSummary(request -> request.streamName(STREAM)).streamDescriptionSummary();
+        return kinesis.describeStreamSummary(request -> request.streamName(STREAM))
+                .streamDescriptionSummary();
     }
 }

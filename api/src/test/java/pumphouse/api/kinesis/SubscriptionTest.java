@@ -5,31 +5,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import pumphouse.api.aws.Role;
-
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import pumphouse.api.aws.Role;
 import pumphouse.api.server.Key;
 import pumphouse.api.server.Settings;
+import software.amazon.awssdk.http.apache.ApacheHttpClient;
 import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
 import software.amazon.awssdk.services.kinesis.KinesisAsyncClient;
+import software.amazon.awssdk.services.kinesis.KinesisClient;
 import software.amazon.awssdk.services.kinesis.model.ChildShard;
 import software.amazon.awssdk.services.kinesis.model.ShardIteratorType;
 import software.amazon.awssdk.services.kinesis.model.SubscribeToShardEvent;
@@ -76,7 +77,10 @@ class SubscriptionTest extends WithStream {
     void register() {
         create(1);
         async = asyncKinesis();
-        consumer = kinesis.registerStreamConsumer(request -> request.streamARN(ARN).consumerName("c")).consumer().consumerARN();
+        consumer = kinesis.registerStreamConsumer(
+                        request -> request.streamARN(ARN).consumerName("c"))
+                .consumer()
+                .consumerARN();
     }
 
     @ParameterizedTest
@@ -152,22 +156,36 @@ class SubscriptionTest extends WithStream {
     }
 
     @Test
-    void worksOverTlsWithAKey() throws Exception {
-        put("A");
+    void worksOverTlsWithClientsThatNegotiateNoProtocol() throws Exception {
         KeyStore store = selfSigned();
         Settings.Tls tls = new Settings.Tls(
                 pem("CERTIFICATE", store.getCertificate("mykey").getEncoded()),
                 pem("PRIVATE KEY", store.getKey("mykey", STORE_PASSWORD).getEncoded()));
         Settings usual = usualSettings();
-        List<Key> keys = List.of(new Key("admin", SECRET, Role.READ));
+        List<Key> keys = List.of(new Key("admin", SECRET, Role.ADMIN));
         restart(new Settings(
-                usual.data(), usual.host(), 0, keys, tls, Set.of(), usual.allowances(), usual.idleTimeout(), usual.mostBufferedBytes()));
+                usual.data(),
+                usual.host(),
+                0,
+                keys,
+                tls,
+                Set.of(),
+                usual.allowances(),
+                usual.idleTimeout(),
+                usual.mostBufferedBytes()));
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         trust.init(store);
+        kinesis = client(KinesisClient.builder()
+                .httpClientBuilder(ApacheHttpClient.builder().tlsTrustManagersProvider(trust::getTrustManagers)));
+        put("A");
         async = client(KinesisAsyncClient.builder()
-                .httpClientBuilder(NettyNioAsyncHttpClient.builder().tlsTrustManagersProvider(trust::getTrustManagers)));
+                .httpClientBuilder(
+                        NettyNioAsyncHttpClient.builder().tlsTrustManagersProvider(trust::getTrustManagers)));
 
-        assertThat(texts(new Subscriber(ShardIteratorType.TRIM_HORIZON, null).nextWithRecords().records())).containsExactly("A");
+        assertThat(texts(new Subscriber(ShardIteratorType.TRIM_HORIZON, null)
+                        .nextWithRecords()
+                        .records()))
+                .containsExactly("A");
     }
 
     /** A subscription from now, once its first, empty event has come. */
@@ -180,16 +198,27 @@ class SubscriptionTest extends WithStream {
     private KeyStore selfSigned() throws IOException, InterruptedException, GeneralSecurityException {
         Path file = folder.resolve("store.p12");
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                        "-genkeypair", "-keyalg", "RSA", "-dname", "CN=localhost", "-ext", "san=ip:127.0.0.1",
-                        "-keystore", file.toString(), "-storepass", new String(STORE_PASSWORD))
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "RSA",
+                        "-dname",
+                        "CN=localhost",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        file.toString(),
+                        "-storepass",
+                        new String(STORE_PASSWORD))
                 .start();
         assertThat(keytool.waitFor()).isZero();
         return KeyStore.getInstance(file.toFile(), STORE_PASSWORD);
     }
 
     private Path pem(String label, byte[] content) throws IOException {
-        String text = "-----BEGIN " + label + "-----\n" + Base64.getMimeEncoder().encodeToString(content) + "\n-----END " + label + "-----\n";
+        String text = "-----BEGIN " + label + "-----\n"
+                + Base64.getMimeEncoder().encodeToString(content) + "\n-----END " + label + "-----\n";
         return Files.writeString(folder.resolve(label + ".pem"), text);
     }
 }

@@ -4,7 +4,6 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-
 import pumphouse.api.aws.WithClients;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.kinesis.model.GetRecordsResponse;
@@ -26,16 +25,19 @@ abstract class WithStream extends WithClients {
 
     /** Returns its sequence number. */
     String put(String data) {
-        return kinesis.putRecord(request -> request.streamName(STREAM).partitionKey(data).data(SdkBytes.fromUtf8String(data)))
+        return kinesis.putRecord(
+                        request -> request.streamName(STREAM).partitionKey(data).data(SdkBytes.fromUtf8String(data)))
                 .sequenceNumber();
     }
 
     void split(int shard, BigInteger hashKey) {
-        kinesis.splitShard(request -> request.streamName(STREAM).shardToSplit(id(shard)).newStartingHashKey(hashKey.toString()));
+        kinesis.splitShard(
+                request -> request.streamName(STREAM).shardToSplit(id(shard)).newStartingHashKey(hashKey.toString()));
     }
 
     void merge(int shard, int adjacent) {
-        kinesis.mergeShards(request -> request.streamName(STREAM).shardToMerge(id(shard)).adjacentShardToMerge(id(adjacent)));
+        kinesis.mergeShards(
+                request -> request.streamName(STREAM).shardToMerge(id(shard)).adjacentShardToMerge(id(adjacent)));
     }
 
     List<Shard> shards() {
@@ -59,7 +61,10 @@ abstract class WithStream extends WithClients {
     }
 
     static PutRecordsRequestEntry entry(String key, byte[] data) {
-        return PutRecordsRequestEntry.builder().partitionKey(key).data(SdkBytes.fromByteArray(data)).build();
+        return PutRecordsRequestEntry.builder()
+                .partitionKey(key)
+                .data(SdkBytes.fromByteArray(data))
+                .build();
     }
 
     static List<String> texts(List<Record> records) {
