@@ -78,7 +78,7 @@ public final class EventStream {
 
     private static void appendChecksum(ByteBuffer frame) {
         CRC32 checksum = new CRC32();
-        checksum.update(frame.array(), 0, frame.position());
+        checksum.update(frame.duplicate().flip());
         frame.putInt((int) checksum.getValue());
     }
 }

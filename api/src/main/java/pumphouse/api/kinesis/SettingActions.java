@@ -109,7 +109,7 @@ record SettingActions(Streams streams) {
                     List<String> current = Settings.metrics(stream);
                     List<String> desired = METRICS.stream()
                             .filter(metric ->
-                                    given.contains(ALL) || given.contains(metric) ? enable : current.contains(metric))
+                                    (given.contains(ALL) || given.contains(metric)) ? enable : current.contains(metric))
                             .toList();
                     reply.with("StreamName", stream.name())
                             .with("StreamARN", Arns.of(request, stream))

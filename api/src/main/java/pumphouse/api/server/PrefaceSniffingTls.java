@@ -94,8 +94,8 @@ final class PrefaceSniffingTls extends JdkSSLEngineOptions {
                 if (!(event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess())) {
                     super.userEventTriggered(context, event);
                 } else if (applicationProtocol() == null) {
-                    patience =
-                            context.executor().schedule(() -> context.close(), MOST_SILENT_SECONDS, TimeUnit.SECONDS);
+                    Runnable giveUp = context::close;
+                    patience = context.executor().schedule(giveUp, MOST_SILENT_SECONDS, TimeUnit.SECONDS);
                 } else {
                     announce(context);
                 }

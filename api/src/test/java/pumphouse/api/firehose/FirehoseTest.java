@@ -21,7 +21,6 @@ import software.amazon.awssdk.services.firehose.model.PutRecordBatchResponse;
 import software.amazon.awssdk.services.firehose.model.Record;
 import software.amazon.awssdk.services.firehose.model.Tag;
 
-@SuppressWarnings("AvoidCommonTypeNames")
 class FirehoseTest extends WithClients {
     private static final String NAME = "clicks";
     private static final String ROLE = "arn:aws:iam::000000000000:role/any";
@@ -147,8 +146,10 @@ class FirehoseTest extends WithClients {
     @Test
     void storesTagsAndTheEncryptionSetting() {
         create(NAME);
-        firehose.tagDeliveryStream(request ->
-                request.deliveryStreamName(NAME).tags(tag -> tag.key("b").value("2"), tag -> tag.key("a")));
+        firehose.tagDeliveryStream(request -> request.deliveryStreamName(NAME)
+                .tags(
+                        Tag.builder().key("b").value("2").build(),
+                        Tag.builder().key("a").build()));
         firehose.untagDeliveryStream(request -> request.deliveryStreamName(NAME).tagKeys("a"));
         firehose.startDeliveryStreamEncryption(request -> request.deliveryStreamName(NAME));
 

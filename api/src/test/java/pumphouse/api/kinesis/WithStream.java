@@ -13,7 +13,6 @@ import software.amazon.awssdk.services.kinesis.model.Shard;
 import software.amazon.awssdk.services.kinesis.model.ShardIteratorType;
 
 /** Short ways to use one stream. */
-@SuppressWarnings("AvoidCommonTypeNames")
 abstract class WithStream extends WithClients {
     static final String STREAM = "orders";
     static final String ARN = "arn:aws:kinesis:eu-west-1:000000000000:stream/" + STREAM;
