@@ -27,6 +27,7 @@ import software.amazon.awssdk.services.kinesisanalytics.model.RecordColumn;
 import software.amazon.awssdk.services.kinesisanalytics.model.SourceSchema;
 import software.amazon.awssdk.services.kinesisanalytics.model.Tag;
 
+@SuppressWarnings("unchecked") // The SDK takes arrays of generic builders.
 class FirstVersionTest extends WithServer {
     private static final Input INPUT = Input.builder()
             .namePrefix("SOURCE_SQL_STREAM")

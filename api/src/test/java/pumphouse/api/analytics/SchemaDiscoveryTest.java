@@ -11,6 +11,7 @@ import pumphouse.runtime.server.Allowances;
 import software.amazon.awssdk.services.kinesisanalyticsv2.model.DiscoverInputSchemaResponse;
 import software.amazon.awssdk.services.kinesisanalyticsv2.model.UnableToDetectSchemaException;
 
+@SuppressWarnings("unchecked") // The SDK takes arrays of generic builders.
 class SchemaDiscoveryTest extends WithServer {
     @Test
     void namesAndTypesJsonAsKdaDid() {

@@ -9,6 +9,7 @@ import software.amazon.awssdk.services.kinesisanalyticsv2.model.CreateApplicatio
 import software.amazon.awssdk.services.kinesisanalyticsv2.model.InputDescription;
 import software.amazon.awssdk.services.kinesisanalyticsv2.model.SqlApplicationConfiguration;
 
+@SuppressWarnings("unchecked") // The SDK takes arrays of generic builders.
 class SecondVersionTest extends WithServer {
     private static final SqlApplicationConfiguration SQL = SqlApplicationConfiguration.builder()
             .inputs(input -> input.namePrefix("SOURCE_SQL_STREAM")
