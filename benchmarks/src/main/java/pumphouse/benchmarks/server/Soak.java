@@ -25,7 +25,7 @@ public record Soak(int minutes, List<String> javaOptions) {
     private static final int LOOKS_PER_MINUTE = 12;
     private static final double MEGABYTE = 1 << 20;
 
-    /** How far above the peak of the middle third the peak of the last third may be. */
+    /** How far the last third may be above the middle third. */
     private static final double FLAT = 1.1;
 
     private static final Pattern LIVE_BYTES = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
@@ -57,7 +57,7 @@ public record Soak(int minutes, List<String> javaOptions) {
         }
         System.out.printf(
                 Locale.ROOT,
-                "%nsoak: the last third's peak over the middle third's: resident %s, heap %s, folder %s%n",
+                "%nsoak: the last third's median over the middle third's: resident %s, heap %s, folder %s%n",
                 growth(seen, Minute::resident),
                 growth(seen, Minute::heap),
                 growth(seen, Minute::folder));
@@ -114,11 +114,13 @@ public record Soak(int minutes, List<String> javaOptions) {
     private static String growth(List<Minute> seen, ToLongFunction<Minute> measure) {
         int third = seen.size() / 3;
         int last = seen.size() - third;
-        double ratio = peak(seen.subList(last, seen.size()), measure) / peak(seen.subList(last - third, last), measure);
+        double ratio =
+                median(seen.subList(last, seen.size()), measure) / median(seen.subList(last - third, last), measure);
         return String.format(Locale.ROOT, "%.2f (%s)", ratio, ratio <= FLAT ? "flat" : "growing");
     }
 
-    private static double peak(List<Minute> some, ToLongFunction<Minute> measure) {
-        return (double) some.stream().mapToLong(measure).max().orElseThrow();
+    /** Not the peak: one minute that meets a snapshot being written is no growth. */
+    private static double median(List<Minute> some, ToLongFunction<Minute> measure) {
+        return (double) some.stream().mapToLong(measure).sorted().toArray()[some.size() / 2];
     }
 }
