@@ -17,7 +17,7 @@ final class Caller implements Closeable {
     private final StringBuilder line = new StringBuilder();
 
     Caller(Endpoint endpoint) throws IOException {
-        socket = new Socket(InetAddress.getByName(Service.HOST), endpoint.port());
+        socket = new Socket(InetAddress.getLoopbackAddress(), endpoint.port());
         socket.setTcpNoDelay(true);
         in = new BufferedInputStream(socket.getInputStream());
     }

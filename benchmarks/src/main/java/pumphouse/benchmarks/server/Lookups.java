@@ -23,7 +23,11 @@ final class Lookups {
             SET records = totals.records + 1, total = totals.total + excluded.total, last_request = excluded.last_request""".formatted(Schedule.SENSORS, RECORDS_PER_REQUEST - 1);
 
     /** One connection, which is closed when its client is done. */
-    private record Client(AutoCloseable connection, Finder finder) {}
+    private record Client(AutoCloseable connection, Finder finder) {
+        void close() throws Exception {
+            connection.close();
+        }
+    }
 
     private interface Finder {
         boolean finds(int sensor) throws IOException, SQLException;
@@ -89,13 +93,15 @@ final class Lookups {
                     SplittableRandom random = new SplittableRandom(sender);
                     try {
                         Client client = connect.call();
-                        try (AutoCloseable unused = client.connection()) {
+                        try {
                             for (long now = System.nanoTime(); now < end; now = System.nanoTime()) {
                                 if (!client.finder().finds(random.nextInt(Schedule.SENSORS))) {
                                     throw new BenchmarkFailure("A sensor's row is missing");
                                 }
                                 lookups.add(now < start ? 0 : 1);
                             }
+                        } finally {
+                            client.close();
                         }
                     } catch (Exception failure) {
                         throw new BenchmarkFailure("A lookup failed: " + failure);

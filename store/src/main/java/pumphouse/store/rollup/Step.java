@@ -45,7 +45,7 @@ public record Step(int count, ChronoUnit unit) {
             long months = 12L * (time.getYear() - EPOCH.getYear()) + time.getMonthValue() - 1;
             return EPOCH.plusMonths(months - Math.floorMod(months, months()));
         }
-        long seconds = Duration.between(origin(), time).getSeconds();
+        long seconds = Duration.between(origin(), time).toSeconds();
         return origin().plusSeconds(seconds - Math.floorMod(seconds, seconds()));
     }
 
@@ -62,7 +62,7 @@ public record Step(int count, ChronoUnit unit) {
     }
 
     boolean isAtMostAnHour() {
-        return seconds() <= ChronoUnit.HOURS.getDuration().getSeconds();
+        return seconds() <= ChronoUnit.HOURS.getDuration().toSeconds();
     }
 
     private boolean countsMonths() {
@@ -74,7 +74,7 @@ public record Step(int count, ChronoUnit unit) {
     }
 
     private long seconds() {
-        return unit.getDuration().getSeconds() * count;
+        return unit.getDuration().toSeconds() * count;
     }
 
     private LocalDateTime origin() {
