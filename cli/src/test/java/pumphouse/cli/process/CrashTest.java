@@ -16,7 +16,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code -Dkills=200} makes it longer, and {@code -Dseed=N} picks other moments. */
 class CrashTest {
     private static final int KILLS = Integer.getInteger("kills", 10);
-    private static final int LONGEST_RUN_MICROS = 1_500_000;
+    private static final int LONGEST_RUN_MICROS = 1_200_000;
+
+    /** Awaited before the time runs, so that a slow machine is killed under load too. */
+    private static final int MOST_ANSWERS_FIRST = 40;
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.HOURS)
@@ -37,6 +40,7 @@ class CrashTest {
                     producers.setUp(address);
                 }
                 CompletableFuture<Void> load = producers.run(address);
+                producers.awaitAnswers(1 + random.nextInt(MOST_ANSWERS_FIRST));
                 server.runFor(run);
                 server.kill();
                 load.join();

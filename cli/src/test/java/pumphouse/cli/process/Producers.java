@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
@@ -56,13 +57,17 @@ final class Producers {
 
     /** Completes when the server has gone, or has been sent enough. */
     CompletableFuture<Void> run(URI server) {
+        answers.drainPermits();
         return CompletableFuture.allOf(IntStream.range(0, THREADS)
                 .mapToObj(thread -> CompletableFuture.runAsync(() -> put(server), task -> new Thread(task).start()))
                 .toArray(CompletableFuture[]::new));
     }
 
+    /** Waits for that many acknowledgements in the current run. */
     void awaitAnswers(int count) throws InterruptedException {
-        answers.acquire(count);
+        assertThat(answers.tryAcquire(count, 1, TimeUnit.MINUTES))
+                .as("the server acknowledges records")
+                .isTrue();
     }
 
     /** The numbers of the requests that have been acknowledged so far. */
