@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's keys, as the AWS protocols need them. Called on event loops, so it must not block. */
 public interface Access {
-    /** False if the server has no keys. Every request is then accepted, signed or not, and nothing else is asked. */
+    /** False if the server has no keys. Requests are then accepted unsigned, or signed by anyone. */
     boolean requiresKey();
 
     /** Empty if there is no such key. */

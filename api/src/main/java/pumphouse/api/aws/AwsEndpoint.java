@@ -2,18 +2,17 @@ package pumphouse.api.aws;
 
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.ext.web.RoutingContext;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -24,11 +23,15 @@ import java.util.concurrent.ThreadLocalRandom;
  * Answers the requests that have an {@code X-Amz-Target}: checks the signature, reads and validates the body, checks the
  * key's role, calls the action, and writes its reply or error in the request's encoding. Any event loop may call it.
  */
-public final class AwsEndpoint implements Handler<RoutingContext> {
+public final class AwsEndpoint {
     /** The header that tells an AWS request from any other. */
     public static final String TARGET = "X-Amz-Target";
 
     private static final String DEFAULT_REGION = "us-east-1";
+    private static final int TRACE_ID_BYTES = 72;
+    private static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
+                    "EEE, dd MMM uuuu HH:mm:ss 'GMT'", Locale.US)
+            .withZone(ZoneOffset.UTC);
 
     private final Map<String, Action> actions = new HashMap<>();
     private final Access access;
@@ -43,31 +46,30 @@ public final class AwsEndpoint implements Handler<RoutingContext> {
         this.clock = clock;
     }
 
-    /** For a route on which a {@code BodyHandler} has run. */
-    @Override
-    public void handle(RoutingContext routing) {
-        handle(routing.request(), Objects.requireNonNullElseGet(routing.body().buffer(), Buffer::buffer));
-    }
-
     /** Call it on the request's event loop, with its whole body. */
     public void handle(HttpServerRequest request, Buffer body) {
         Context context = Vertx.currentContext();
-        Encoding encoding = Encoding.of(request.getHeader("Content-Type"));
-        HttpServerResponse response = request.response().putHeader("x-amzn-RequestId", newRequestId());
+        HttpServerResponse response = identify(request.response());
+        String target = Objects.requireNonNullElse(request.getHeader(TARGET), "");
+        String mediaType = mediaTypeOf(request);
+        if (StrayRequests.refuse(request, target, mediaType, body)) {
+            return;
+        }
+        Encoding encoding = Encoding.of(mediaType).orElse(Encoding.CBOR);
         Future.succeededFuture(body)
                 .compose(whole ->
-                        Future.fromCompletionStage(call(request, whole.getBytes(), encoding, context), context))
+                        Future.fromCompletionStage(call(request, target, whole.getBytes(), encoding, context), context))
                 .map(reply -> send(response, encoding, reply))
                 .onFailure(failure -> refuse(response, encoding, AwsException.of(failure)));
     }
 
-    private CompletableFuture<Reply> call(HttpServerRequest request, byte[] body, Encoding encoding, Context context) {
-        String target = request.getHeader(TARGET);
+    private CompletableFuture<Reply> call(
+            HttpServerRequest request, String target, byte[] body, Encoding encoding, Context context) {
         Action action = actions.get(target);
-        if (action == null || !request.method().equals(HttpMethod.POST)) {
-            throw new AwsException(
-                    "UnknownOperationException", "There is no operation " + request.method() + " " + target);
+        if (action == null) {
+            throw AwsException.unworded("UnknownOperationException", "There is no operation " + target);
         }
+        SignatureParts.requireComplete(request);
         String keyId = access.requiresKey() ? Signature.authenticate(request, body, access, clock.instant()) : null;
         Fields fields = encoding.read(action.input(), body);
         if (keyId != null) {
@@ -98,19 +100,22 @@ public final class AwsEndpoint implements Handler<RoutingContext> {
             response.reset();
         } else if (!response.closed()) {
             // From the date, a client whose clock is wrong learns how to sign its next try.
-            response.setStatusCode(failure.status())
-                    .putHeader("x-amzn-ErrorType", failure.type())
-                    .putHeader(
-                            "Date",
-                            DateTimeFormatter.RFC_1123_DATE_TIME.format(
-                                    clock.instant().atOffset(ZoneOffset.UTC)));
+            failure.describeIn(response).putHeader("Date", HTTP_DATE.format(clock.instant()));
             send(response, encoding, failure.members());
         }
     }
 
-    /** It only has to tell requests apart, so it need not come from the secure generator, which may block. */
-    private static String newRequestId() {
+    private static String mediaTypeOf(HttpServerRequest request) {
+        String header = Objects.requireNonNullElse(request.getHeader("Content-Type"), "");
+        return header.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
+    }
+
+    /** The ids only have to tell requests apart, so they need not come from the secure generator, which may block. */
+    private static HttpServerResponse identify(HttpServerResponse response) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
-        return new UUID(random.nextLong(), random.nextLong()).toString();
+        byte[] traceId = new byte[TRACE_ID_BYTES];
+        random.nextBytes(traceId);
+        return response.putHeader("x-amzn-RequestId", new UUID(random.nextLong(), random.nextLong()).toString())
+                .putHeader("x-amz-id-2", Base64.getEncoder().encodeToString(traceId));
     }
 }

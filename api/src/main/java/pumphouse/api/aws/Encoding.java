@@ -17,7 +17,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The two forms of a body. A request is answered in its own. */
 public enum Encoding {
@@ -35,8 +36,11 @@ public enum Encoding {
                 .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
     }
 
-    static Encoding of(@Nullable String contentType) {
-        return contentType != null && contentType.startsWith("application/x-amz-cbor") ? CBOR : JSON;
+    /** {@code mediaType} is in lower case, without parameters. */
+    static Optional<Encoding> of(String mediaType) {
+        return Stream.of(values())
+                .filter(encoding -> encoding.contentType.equals(mediaType))
+                .findFirst();
     }
 
     static JsonNode toTree(Object value) {
@@ -51,18 +55,18 @@ public enum Encoding {
     Fields read(Structure shape, byte[] body) {
         try (JsonParser input = mapper.createParser(body)) {
             if (input.nextToken() != JsonToken.START_OBJECT) {
-                throw AwsException.serialization("The request's body must be one " + this + " object");
+                throw AwsException.unreadable("The request's body must be one " + this + " object");
             }
             Fields fields = shape.read(input);
             if (input.nextToken() != null) {
-                throw AwsException.serialization("The request's body goes on after its object");
+                throw AwsException.unreadable("The request's body goes on after its object");
             }
             Violations.refuseAny(shape, fields);
             return fields;
         } catch (JsonProcessingException malformed) {
-            throw AwsException.serialization(malformed.getOriginalMessage());
+            throw AwsException.unreadable(malformed.getOriginalMessage());
         } catch (IOException malformed) {
-            throw AwsException.serialization("The request's body is not " + this + ": " + malformed.getMessage());
+            throw AwsException.unreadable("The request's body is not " + this + ": " + malformed.getMessage());
         }
     }
 

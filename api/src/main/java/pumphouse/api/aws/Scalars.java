@@ -155,11 +155,11 @@ final class Scalars {
 
         @Override
         Object read(JsonParser input) throws IOException {
-            JsonToken token = input.currentToken();
-            if (token != JsonToken.VALUE_STRING && token != JsonToken.VALUE_EMBEDDED_OBJECT) {
-                throw notConvertible(input, "a Blob");
-            }
-            return input.getBinaryValue();
+            return switch (input.currentToken()) {
+                case VALUE_STRING -> Blobs.decode(input.getText());
+                case VALUE_EMBEDDED_OBJECT -> input.getBinaryValue();
+                default -> throw notConvertible(input, "a Blob");
+            };
         }
 
         @Override

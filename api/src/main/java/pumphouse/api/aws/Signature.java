@@ -179,11 +179,11 @@ record Signature(String keyId, String scope, String region, String signedHeaders
         return text.getBytes(StandardCharsets.UTF_8);
     }
 
-    private static AwsException incomplete(String message) {
+    static AwsException incomplete(String message) {
         return new AwsException("IncompleteSignatureException", message);
     }
 
-    private static AwsException invalid(String message) {
+    static AwsException invalid(String message) {
         return new AwsException("InvalidSignatureException", message);
     }
 }

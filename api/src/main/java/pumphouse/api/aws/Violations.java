@@ -55,7 +55,7 @@ final class Violations {
                 : step + ".member";
     }
 
-    private static String quote(@Nullable Object value) {
+    static String quote(@Nullable Object value) {
         if (value == null) {
             return "null";
         }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Collection;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import pumphouse.api.aws.Action;
 import pumphouse.api.aws.AwsException;
 import pumphouse.api.aws.Fields;
@@ -60,8 +61,8 @@ record ResourceActions(Streams streams) {
     /** Adds the request's {@code Tags}, if it has any. */
     static StreamInfo tag(StreamInfo stream, Attributes owner, Fields request) {
         Map<String, String> tags = request.textMap("Tags");
-        requireValid(tags.keySet());
-        requireValid(tags.values());
+        requireValid(
+                Stream.concat(tags.keySet().stream(), tags.values().stream()).toList(), "add tags to", stream);
         if (tags.keySet().stream().anyMatch(key -> key.startsWith("aws:"))) {
             throw AwsException.invalidArgument("Tag keys cannot start with the reserved prefix aws:");
         }
@@ -69,14 +70,20 @@ record ResourceActions(Streams streams) {
     }
 
     private static StreamInfo untag(StreamInfo stream, Attributes owner, Fields request) {
-        requireValid(request.texts("TagKeys"));
+        requireValid(request.texts("TagKeys"), "remove tags from", stream);
         return new Tags(owner).remove(stream, request.texts("TagKeys"));
     }
 
-    private static void requireValid(Collection<String> texts) {
+    /** AWS checks twice, and its second check refuses the percent sign that its first calls valid. */
+    private static void requireValid(Collection<String> texts, String attempt, StreamInfo stream) {
         if (!texts.stream().allMatch(TAG_TEXT.asMatchPredicate())) {
             throw AwsException.invalidArgument("Some tags contain invalid characters. Valid characters: "
                     + "Unicode letters, digits, white space, _ . / = + - % @.");
+        }
+        if (texts.stream().anyMatch(text -> text.contains("%"))) {
+            throw AwsException.invalidArgument("Failed to " + attempt + " stream " + Streams.inAccount(stream.name())
+                    + " because some tags contained illegal characters. The allowed characters are "
+                    + "Unicode letters, white-spaces, '_',',','/','=','+','-','@'.");
         }
     }
 

@@ -17,7 +17,7 @@ import pumphouse.log.StreamInfo;
  * and one outlives a restart. It grants nothing, so its checksum only has to catch accidents.
  *
  * @param kind the operation that takes it
- * @param parts none has a space
+ * @param parts only the last may have a space
  */
 record Token(String kind, long issuedAt, List<String> parts) {
     static final long LIFE_MILLIS = 300_000;
@@ -36,7 +36,7 @@ record Token(String kind, long issuedAt, List<String> parts) {
         try {
             String whole = new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
             String text = whole.substring(0, Math.max(0, whole.lastIndexOf(' ')));
-            List<String> words = List.of(text.split(" ", -1));
+            List<String> words = List.of(text.split(" ", HEADER_PARTS + partCount));
             if (!whole.equals(sealed(text))
                     || !text.startsWith(VERSION + " " + kind + " ")
                     || words.size() != HEADER_PARTS + partCount) {

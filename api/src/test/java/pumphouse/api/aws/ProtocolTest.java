@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,12 +39,7 @@ class ProtocolTest extends WithClients {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-            Launch        | {}                                   | UnknownOperation | Kinesis_20131202.Launch
-            ListStreams   | ~~                                   | Serialization    | one JSON object
-            ListStreams   | {"Limit":                            | Serialization    | end-of-input
-            ListStreams   | {} {}                                | Serialization    | goes on after
             ListStreams   | {"Limit":"2"}                        | Serialization    | can not be converted to an Integer
-            ListStreams   | {"Limit":1e99}                       | Serialization    | out of range
             ListStreams   | {"Limit":0}                          | Validation       | 1 validation error detected: Value '0' at 'limit' failed to satisfy constraint: Member must have value greater than or equal to 1
             ListStreams   | {"NextToken":"abc"}                  | InvalidArgument  | Invalid NextToken
             DeleteStream  | {"StreamName":null}                  | Validation       | Value null at 'streamName'
@@ -53,7 +49,13 @@ class ProtocolTest extends WithClients {
             PutRecords    | {"StreamName":"s","Records":[null]}  | Validation       | /Records/0
             PutRecords    | {"StreamName":"s","Records":[]}      | Validation       | Value '[]' at 'records'
             PutRecords    | {"StreamName":"s","Records":[{"Data":"","PartitionKey":"a"},{"Data":""}]} | Validation | 'records.2.member.partitionKey'
-            PutRecord     | {"StreamName":"s","PartitionKey":"a","Data":"a*bc"}                       | Serialization | base64
+            PutRecord     | {"StreamName":"s","PartitionKey":"a","Data":"a*bc"}                       | Serialization | 'a*bc' can not be converted to a Blob: Invalid Base64 character: '*'
+            PutRecord     | {"Data":"YQ"}                        | Serialization    | multiple of 4 bytes but found: 2
+            PutRecord     | {"Data":"YQ==YQ=="}                  | Serialization    | Invalid Base64 character: '='
+            PutRecord     | {"Data":"YR=="}                      | Serialization    | Invalid last non-pad
+            PutRecord     | {"Data":"YWJ="}                      | Serialization    | Invalid last non-pad
+            AddTagsToStream | {"StreamName":"s","Tags":{"a":"5%"}}    | InvalidArgument | Failed to add tags to stream s
+            RemoveTagsFromStream | {"StreamName":"s","TagKeys":["%"]} | InvalidArgument | Failed to remove tags from stream s
             PutRecord     | {"StreamName":"s","PartitionKey":"a","Data":"","ExplicitHashKey":"340282366920938463463374607431768211456"} | InvalidArgument | [0, 2^128-1]
             AddTagsToStream | {"StreamName":"s","Tags":{"":"a"}} | Validation       | Map keys must satisfy
             GetRecords    | {"ShardIterator":"AAAA"}             | InvalidArgument  | Invalid ShardIterator.
@@ -72,6 +74,88 @@ class ProtocolTest extends WithClients {
                         .read(server.log().stream("s").orElseThrow(), 0, 0, 1, 1)
                         .records())
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            Launch      | {}             | UnknownOperation | Kinesis_20131202.Launch
+            ListStreams | ~~             | Serialization    | one JSON object
+            ListStreams | {"Limit":      | Serialization    | end-of-input
+            ListStreams | {} {}          | Serialization    | goes on after
+            ListStreams | {"Limit":1e99} | Serialization    | out of range
+            ListStreams | {"Limit":aжb}  | Serialization    | Unrecognized token
+            """)
+    void givesSomeCausesOnlyInAHeader(String action, String body, String type, String cause) throws Exception {
+        HttpResponse<byte[]> response = post(action, JSON + "; charset=utf-8", body.getBytes(StandardCharsets.UTF_8));
+
+        assertThat(response.statusCode()).isEqualTo(400);
+        assertThat(response.body())
+                .asString(StandardCharsets.UTF_8)
+                .isEqualTo("{\"__type\":\"" + type + "Exception\"}");
+        assertThat(response.headers().firstValue("x-amzn-ErrorMessage").orElseThrow())
+                .contains(cause);
+        assertThat(response.headers().firstValue("x-amz-id-2").orElseThrow())
+                .isBase64()
+                .hasSize(96);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            POST | application/json | {} | 404 | {"Output":{"__type":"com.amazon.coral.service#UnknownOperationException"},"Version":"1.0"}
+            POST | application/json | {  | 400 | service#SerializationException
+            POST | text/plain       | {} | 404 | <UnknownOperationException/>
+            PUT  | application/x-amz-json-1.1 | {} | 403 | <AccessDeniedException>
+            """)
+    void refusesOtherProtocols(String method, String contentType, String body, int status, String answer)
+            throws Exception {
+        HttpRequest request = call("ListStreams", contentType)
+                .method(method, HttpRequest.BodyPublishers.ofString(body))
+                .build();
+
+        HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
+
+        assertThat(response.statusCode()).isEqualTo(status);
+        assertThat(response.body()).contains(answer);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            /                   | AWS4 Credential=a, SignedHeaders=b,Signature=c | StreamNames
+            /                   | AWS4 Credential=a Signature=c | requires 'SignedHeaders' parameter. Authorization=AWS4 Credential=a
+            /                   | Bearer secret                 | Authorization=Bearer ..."
+            /?X-Amz-Algorithm   | AWS4                          | InvalidSignatureException
+            /?X-Amz-Algorithm=a |                               | "message":"AWS query-string parameters must include 'X-Amz-Credential'.
+            /?X-Amz-Date=a      |                               | StreamNames
+            """)
+    void withoutKeysASignatureIsWholeOrAbsent(String path, @Nullable String authorization, String answer)
+            throws Exception {
+        HttpRequest.Builder request = call("ListStreams", JSON)
+                .uri(server.address().resolve(path))
+                .header("X-Amz-Date", "20260101T000000Z")
+                .POST(HttpRequest.BodyPublishers.ofString("{}"));
+        if (authorization != null) {
+            request.header("Authorization", authorization);
+        }
+
+        assertThat(http.send(request.build(), HttpResponse.BodyHandlers.ofString())
+                        .body())
+                .contains(answer);
+    }
+
+    @Test
+    void answersInCborWhenNothingSaysOtherwise() throws Exception {
+        HttpResponse<byte[]> response = post("ListStreams", "text/plain", new byte[0]);
+
+        assertThat(new CBORMapper().readTree(response.body())).hasToString("{\"__type\":\"SerializationException\"}");
+    }
+
+    @Test
+    void aListingGoesOnAfterANameWithASpace() {
+        server.log().createStream("app.two words", 1, UnaryOperator.identity()).join();
+
+        assertThat(kinesis.listStreamsPaginator(request -> request.limit(1)).stream()
+                        .flatMap(page -> page.streamNames().stream()))
+                .containsSubsequence("app.two words", "s");
     }
 
     @Test
@@ -142,10 +226,14 @@ class ProtocolTest extends WithClients {
                 post(action, JSON, body.getBytes(StandardCharsets.UTF_8)).body(), StandardCharsets.UTF_8);
     }
 
-    private HttpResponse<byte[]> post(String action, String contentType, byte[] body) throws Exception {
-        HttpRequest request = HttpRequest.newBuilder(server.address())
+    private HttpRequest.Builder call(String action, String contentType) {
+        return HttpRequest.newBuilder(server.address())
                 .header(AwsEndpoint.TARGET, "Kinesis_20131202." + action)
-                .header("Content-Type", contentType)
+                .header("Content-Type", contentType);
+    }
+
+    private HttpResponse<byte[]> post(String action, String contentType, byte[] body) throws Exception {
+        HttpRequest request = call(action, contentType)
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body))
                 .build();
         return http.send(request, HttpResponse.BodyHandlers.ofByteArray());

@@ -93,6 +93,7 @@ class SignatureTest extends WithClients {
                 .method(SdkHttpMethod.POST)
                 .uri(server.address().resolve("/?b=x%20y&a=~"))
                 .putHeader(AwsEndpoint.TARGET, LIST)
+                .putHeader("Content-Type", Encoding.JSON.contentType())
                 .build();
     }
 
