@@ -94,7 +94,9 @@ final class PrefaceSniffingTls extends JdkSSLEngineOptions {
                 if (!(event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess())) {
                     super.userEventTriggered(context, event);
                 } else if (applicationProtocol() == null) {
-                    Runnable giveUp = context::close;
+                    Runnable giveUp = () -> {
+                        var unused = context.close();
+                    };
                     patience = context.executor().schedule(giveUp, MOST_SILENT_SECONDS, TimeUnit.SECONDS);
                 } else {
                     announce(context);
