@@ -41,6 +41,11 @@ public record Terminal(Input in, OutputStream out, OutputStream err, boolean out
         return new Terminal(new Input(INPUT_NAME, true, () -> in), out, err, false, false);
     }
 
+    /** Whether a person is typing the input, as well as watching the output. */
+    public boolean isInteractive() {
+        return outIsScreen && System.getProperty("pumphouse.terminals", "").contains("in");
+    }
+
     /** Writes a line of results, for a person to read. */
     public void print(String text) {
         write(out, text);

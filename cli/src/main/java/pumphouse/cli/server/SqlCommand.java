@@ -42,7 +42,7 @@ final class SqlCommand extends ClientCommand {
     int run(Client client, Terminal terminal) throws IOException {
         RowWriter.Format customary = terminal.outIsScreen() ? RowWriter.Format.TABLE : RowWriter.Format.JSONL;
         QueryPrinter printer = new QueryPrinter(client, format == null ? customary : format, terminal.out());
-        if (query == null && terminal.outIsScreen() && System.console() != null) {
+        if (query == null && terminal.isInteractive()) {
             SqlPrompt.run(client, printer, terminal);
             return ExitStatus.DONE;
         }
