@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import pumphouse.api.aws.Action;
 import pumphouse.api.aws.AwsException;
 import pumphouse.api.aws.AwsRequest;
@@ -25,6 +27,9 @@ import pumphouse.log.StreamInfo;
 record WriteActions(Streams streams) {
     private static final int MOST_RECORDS = 500;
     private static final int MOST_BYTES = Settings.LARGEST_RECORD_KIB * 1024;
+
+    /** In hexadecimal: a 2, when the shard was made, an index that is not negative, when the put was, shard, version. */
+    private static final Pattern NUMBER_OF_AWS = Pattern.compile("2(.{9}).[0-7].{17}(.{9}).{8}[12]");
 
     void addTo(Map<String, Action> actions) {
         Structure one = withRecord(Shapes.STREAM).optional("SequenceNumberForOrdering", Shapes.SEQUENCE_NUMBER);
@@ -61,13 +66,22 @@ record WriteActions(Streams streams) {
                 });
     }
 
-    /** A new record follows every number that the stream has given, so only a number from elsewhere cannot be honoured. */
+    /** A new record follows every number that the stream has given, and every record that was put in AWS itself. */
     private void requirePast(String number, StreamInfo stream) {
+        BigInteger given = new BigInteger(number);
         String next = SequenceNumbers.of(stream.id(), 0, streams.log().head().position() + 1);
-        if (new BigInteger(number).compareTo(new BigInteger(next)) >= 0) {
+        if (given.compareTo(new BigInteger(next)) >= 0 && !cameFromAws(given)) {
             throw AwsException.invalidArgument("ExclusiveMinimumSequenceNumber " + number
                     + " used in PutRecord on stream " + Streams.inAccount(stream.name()) + " is invalid.");
         }
+    }
+
+    private boolean cameFromAws(BigInteger number) {
+        Matcher parts = NUMBER_OF_AWS.matcher(number.toString(16));
+        long second = streams.log().now() / 1000;
+        return parts.matches()
+                && Long.parseLong(parts.group(1), 16) <= second
+                && Long.parseLong(parts.group(2), 16) <= second;
     }
 
     private static List<NewRecord> recordsOf(List<Fields> entries, StreamInfo stream) {

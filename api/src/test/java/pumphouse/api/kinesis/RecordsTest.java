@@ -7,6 +7,7 @@ import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.AT
 import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.LATEST;
 import static software.amazon.awssdk.services.kinesis.model.ShardIteratorType.TRIM_HORIZON;
 
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -125,6 +126,17 @@ class RecordsTest extends WithStream {
         assertRefused("InvalidArgument", "and also a", () -> iterator(0, LATEST, ofFirstShard));
         assertThat(putAfter(ofFirstShard)).isGreaterThan(ofFirstShard);
         assertRefused("InvalidArgument", "ExclusiveMinimumSequenceNumber", () -> putAfter("9".repeat(56)));
+        String toCome = ofFirstShard.substring(0, 20) + "9".repeat(18) + "0".repeat(18);
+        assertRefused("InvalidArgument", "ExclusiveMinimumSequenceNumber", () -> putAfter(toCome));
+        BigInteger ofAws = BigInteger.TWO.pow(185).add(BigInteger.TWO);
+        // An unknown version, a put in the future, and a shard made in the future.
+        for (int bit : new int[] {0, 70, 183}) {
+            assertRefused(
+                    "InvalidArgument",
+                    "ExclusiveMinimumSequenceNumber",
+                    () -> putAfter(ofAws.setBit(bit).toString()));
+        }
+        assertThat(putAfter(ofAws.toString())).isGreaterThan(ofFirstShard);
 
         String stale = iterator(0, LATEST, null);
         kinesis.deleteStream(request -> request.streamName(STREAM));
