@@ -182,6 +182,7 @@ final class GroupSink implements TableSink {
         wrote = true;
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // A binary key wraps one whole array.
     private void load(Loader loader, List<@Nullable Object> key, Group group) throws SQLException {
         storage.saw(group.changed);
         loader.beginRow();

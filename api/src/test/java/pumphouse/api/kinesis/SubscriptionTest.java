@@ -167,12 +167,14 @@ class SubscriptionTest extends WithStream {
                 usual.data(),
                 usual.host(),
                 0,
+                null,
                 keys,
                 tls,
                 Set.of(),
                 usual.allowances(),
                 usual.idleTimeout(),
-                usual.mostBufferedBytes()));
+                usual.mostBufferedBytes(),
+                null));
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         trust.init(store);
         kinesis = client(KinesisClient.builder()
