@@ -73,6 +73,27 @@ class PipelinesTest extends WithFiles {
     }
 
     @Test
+    void theHighestAnomalyScoresFallOnJams() throws IOException {
+        Path application = file("scores.sql", """
+                CREATE SOURCE speeds ("value" INTEGER);
+                SELECT STREAM "value" AS speed, anomaly_score AS score
+                FROM TABLE(RANDOM_CUT_FOREST(CURSOR(SELECT STREAM * FROM speeds))) WHERE anomaly_score > 0
+                """);
+
+        List<JsonNode> rows =
+                Invocation.of("run", application, "-i", data("traffic/mndot/speed_7578.csv")).rows().stream()
+                        .sorted(Comparator.comparingDouble(
+                                row -> -row.get("SCORE").asDouble()))
+                        .toList();
+
+        assertThat(rows.get(rows.size() / 2).get("SCORE").asDouble()).isBetween(0.6, 0.8);
+        assertThat(rows.subList(0, 10))
+                .allMatch(row -> row.get("SCORE").asDouble() > 2)
+                .filteredOn(row -> row.get("SPEED").asInt() < 30)
+                .hasSizeGreaterThan(5);
+    }
+
+    @Test
     void statusCountsOfALogThatIsOutOfOrder() throws IOException {
         List<JsonNode> counts = webStatus("access-2015-05.log.gz", "status_counts");
 

@@ -18,7 +18,7 @@ class SyntaxErrorTest {
             CRATE STREAM x (a INT)                | CRATE  | Unexpected CRATE  | Did you mean CREATE?
             CREATE STREM x (a INT)                | STREM  | Unexpected STREM  | Did you mean STREAM?
             CREATE STREAM x (a, b INT)            | ,      | Unexpected ','    | Expected a type or AS.
-            CREATE STREAM x (a INT b INT)         | b      | Unexpected b      | Expected ')', ',', NOT, NULL or PATH.
+            CREATE STREAM x (a INT b INT)         | b      | Unexpected b      | Expected ')', ',', NOT, NULL, PATH or PRIMARY.
             CREATE STREAM x (a INT,)              | )      | Unexpected ')'    | Remove the comma before it. Expected a name.
             CREATE STREAM x (from INT)            | from   | Unexpected from   | It is a reserved word: as a name, write "from". Expected a name.
             CREATE STREAM x (a INT) CREATE VIEW   | CREATE | Unexpected CREATE | End the statement before it with a semicolon. Expected ';' or DESCRIPTION.
