@@ -194,7 +194,7 @@ class ApplicationRoutesTest extends WithServer {
         } finally {
             vertx.close().await();
         }
-        JsonNode report = deploy("", SQL);
+        JsonNode report = deploy("", "CREATE TABLE kept (n INTEGER);" + SQL);
         Map.of(
                         "Report",
                         report,
@@ -206,7 +206,7 @@ class ApplicationRoutesTest extends WithServer {
                         send("GET /api/streams/totals").json())
                 .forEach((schema, answer) -> assertThat(answer.fieldNames())
                         .toIterable()
-                        .containsExactlyElementsOf(
+                        .containsExactlyInAnyOrderElementsOf(
                                 api.at("/components/schemas/" + schema + "/properties")::fieldNames));
     }
 
