@@ -42,6 +42,8 @@ class RollupRoutesTest extends WithStore {
         assertThat(rows("t/history?geohashes=u14d&step=hour"))
                 .hasToString("[{\"bin\":\"2024-05-01 10:00:00.000\",\"n\":4,\"mean\":15.0}]");
         gives("history?geohashes=U14D,u14dh,u155&step=2h&from=&to=", "05-01 08:00 2 1.5", "05-01 10:00 4 15.0");
+        gives("history?geohashes=u155,u14d,U14D&step=2h", "05-01 08:00 2 1.5", "05-01 10:00 4 15.0");
+        gives("history?geohashes=u155,u14d,u14dh,zz&step=2h", "05-01 08:00 2 1.5", "05-01 10:00 4 15.0");
         gives(
                 "history?from=2024-05-01T10:00:00Z&to=2024-05-01+12:45+02:00",
                 "05-01 10:00 2 10.0",
