@@ -12,6 +12,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 
 /**
  * The requests that share one write, and so one sync and one log time. Each method checks its request before it changes
@@ -65,7 +66,8 @@ final class Group {
                 shards[count++] = append(stream, router, record);
             }
         }
-        Receipt receipt = new Receipt(logTime, firstPosition, shards);
+        Receipt receipt = new Receipt(
+                logTime, shards, LongStream.rangeClosed(firstPosition, position).toArray());
         transaction.values(receipt).forEach((key, value) -> {
             values.put(key, value);
             changes.add(new Storage.Put(Keys.CATALOG, Keys.text(Keys.VALUES + key), value.orElse(null)));

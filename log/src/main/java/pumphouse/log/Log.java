@@ -2,7 +2,6 @@ package pumphouse.log;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.Closeable;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -25,7 +24,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * Durable streams of records, and small named values that can be written atomically with them.
+ * The log of one machine, in a data folder.
  *
  * <p>The records of all streams have one order. A record's <em>position</em> is its place in that order, from 1, so a
  * reader of any number of streams and shards has one number as its cursor. The log's time rises with position, and never
@@ -34,7 +33,7 @@ import java.util.stream.Collectors;
  * <p>A write is answered only once it is synced, and is not visible before. Answers complete on the log's own thread, so
  * what follows them must be brief. Every method may be called from any thread.
  */
-public final class Log implements Closeable {
+public final class Log implements StreamLog {
     /** Producers are refused beyond this much waiting to be written. */
     static final long MOST_QUEUED_BYTES = 128L << 20;
 
@@ -74,54 +73,54 @@ public final class Log implements Closeable {
         return committer.head().last();
     }
 
-    /** The time that a record would get now. */
+    @Override
     public long now() {
         return Math.max(head().logTime(), clock.millis());
     }
 
-    /** Whether the last write succeeded. */
+    @Override
     public boolean isHealthy() {
         return !committer.hasFailed();
     }
 
-    /** Whether the disk has room for what producers send. */
+    @Override
     public boolean hasRoom() {
         return storage.freeBytes() >= RESERVED_DISK_BYTES;
     }
 
+    @Override
     public long freeBytes() {
         return storage.freeBytes();
     }
 
-    /** Every stream, hidden ones too, by name. */
+    @Override
     public List<StreamInfo> streams() {
         return List.copyOf(committer.head().streams().values());
     }
 
+    @Override
     public Optional<StreamInfo> stream(String name) {
         return Optional.ofNullable(committer.head().streams().get(name));
     }
 
-    /** {@code setUp} may change the new stream's retention and attributes. */
+    @Override
     public CompletableFuture<StreamInfo> createStream(String name, int shards, UnaryOperator<StreamInfo> setUp) {
         return committer.submit(0, group -> group.create(name, shards, setUp));
     }
 
-    /**
-     * Reshards a stream, or changes its retention or attributes. {@code change} gets the stream as it is at the moment of
-     * the change, and may throw to refuse.
-     */
+    @Override
     public CompletableFuture<StreamInfo> changeStream(
             StreamInfo stream, BiFunction<StreamInfo, Moment, StreamInfo> change) {
         return committer.submit(0, group -> group.change(stream, change));
     }
 
     /** Its records leave the disk at the next {@link #trim}. */
+    @Override
     public CompletableFuture<Void> deleteStream(StreamInfo stream) {
         return committer.submit(0, group -> group.delete(stream)).thenAccept(committer::forget);
     }
 
-    /** Commits what a producer sent. Unlike {@link #commit}, it is refused under overload or with a nearly full disk. */
+    @Override
     public CompletableFuture<Receipt> ingest(Transaction transaction) {
         return admit(transaction).whenComplete((receipt, failure) -> {
             if (failure == null) {
@@ -132,6 +131,7 @@ public final class Log implements Closeable {
         });
     }
 
+    @Override
     public IngestCounts ingestCounts() {
         return requireNonNull(ingested.get());
     }
@@ -149,20 +149,22 @@ public final class Log implements Closeable {
     }
 
     /** Commits in the order of the calls. The caller must bound how much it has waiting. */
+    @Override
     public CompletableFuture<Receipt> commit(Transaction transaction) {
         return committer.submit(transaction.bytes(), group -> group.apply(transaction));
     }
 
-    /** Completes once every earlier write has been kept or lost for good, so that reading then tells which. */
+    @Override
     public CompletableFuture<Moment> settle() {
         return committer.submit(0, group -> group.head().last());
     }
 
+    @Override
     public Optional<byte[]> value(String key) {
         return Optional.ofNullable(storage.get(Keys.CATALOG, Keys.text(Keys.VALUES + key)));
     }
 
-    /** The values whose keys start with {@code prefix}, by the rest of their key. */
+    @Override
     public SortedMap<String, byte[]> values(String prefix) {
         SortedMap<String, byte[]> values = new TreeMap<>();
         String whole = Keys.VALUES + prefix;
@@ -173,22 +175,23 @@ public final class Log implements Closeable {
         return values;
     }
 
+    @Override
     public Snapshots snapshots() {
         return storage.snapshots();
     }
 
-    /** Calls {@code listener} after each commit, on the log's thread, until the returned action is run. */
+    @Override
     public Runnable onCommit(Runnable listener) {
         listeners.add(listener);
         return () -> listeners.remove(listener);
     }
 
-    /** False if the shard surely has no record after {@code position}. It costs no read, so a listener may ask. */
+    @Override
     public boolean mayHaveAfter(StreamInfo stream, int shard, long position) {
         return committer.endOf(stream.id(), shard) > position;
     }
 
-    /** The retained records of a shard after position {@code after}. The first is given whatever its size. */
+    @Override
     public Page read(StreamInfo stream, int shard, long after, int mostRecords, long mostBytes) {
         Head head = committer.head();
         long last = head.last().position();
@@ -202,6 +205,26 @@ public final class Log implements Closeable {
                     (key, chunk) -> Chunk.decode(chunk, stream.id(), shard, from, page::offer));
         }
         return page.build(Math.max(from, last));
+    }
+
+    @Override
+    public long positionBound() {
+        return head().position();
+    }
+
+    @Override
+    public Bookmark end(StreamInfo stream) {
+        return Bookmark.of(head().position());
+    }
+
+    @Override
+    public Bookmark bookmarkBefore(StreamInfo stream, long time) {
+        return Bookmark.of(Math.max(stream.trimmedThrough(), positionBefore(stream, time)));
+    }
+
+    @Override
+    public StreamReader reader(StreamInfo stream, Bookmark after) {
+        return new OneStreamReader(this, stream, after.in(0));
     }
 
     /** Reads all the shards of {@code streams}, present and future, in the log's order, from after position {@code after}. */

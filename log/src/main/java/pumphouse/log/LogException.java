@@ -14,6 +14,8 @@ public final class LogException extends RuntimeException {
         DISK_FULL,
         /** The storage failed or is closed. A write may or may not have been kept; try again. */
         UNAVAILABLE,
+        /** This kind of log cannot do it. */
+        UNSUPPORTED,
         /** The data folder cannot be used: it is locked, is not ours, or has a later format. */
         UNUSABLE_FOLDER
     }

@@ -19,10 +19,10 @@ import pumphouse.api.aws.Role;
 import pumphouse.api.aws.Shape;
 import pumphouse.api.aws.Structure;
 import pumphouse.formats.InputException;
-import pumphouse.log.Log;
+import pumphouse.log.StreamLog;
 import pumphouse.runtime.server.Allowances;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationException;
-import pumphouse.runtime.server.Applications;
 import pumphouse.sql.text.SqlException;
 
 /** The actions of one version of the Kinesis Analytics API. */
@@ -42,7 +42,7 @@ public final class AnalyticsService implements AwsService {
     }
 
     /** They share their applications. {@code allowances} has the folders that stand in for S3. */
-    public static List<AwsService> bothVersions(Log log, Applications applications, Allowances allowances) {
+    public static List<AwsService> bothVersions(StreamLog log, ApplicationControl applications, Allowances allowances) {
         Buckets buckets = new Buckets(allowances);
         Lifecycle lifecycle = new Lifecycle(log, applications, buckets);
         SchemaDiscovery discovery = new SchemaDiscovery(log, buckets);

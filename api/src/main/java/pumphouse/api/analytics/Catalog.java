@@ -8,8 +8,8 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import pumphouse.api.aws.AwsException;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationStatus;
-import pumphouse.runtime.server.Applications;
 import pumphouse.sql.text.SqlText;
 
 /**
@@ -18,7 +18,7 @@ import pumphouse.sql.text.SqlText;
  */
 final class Catalog {
     private final DefinitionStore store;
-    private final Applications applications;
+    private final ApplicationControl applications;
     private final Map<String, Status> transitions = new ConcurrentHashMap<>();
 
     /** An application's state, as the API names it. */
@@ -41,7 +41,7 @@ final class Catalog {
         }
     }
 
-    Catalog(DefinitionStore store, Applications applications) {
+    Catalog(DefinitionStore store, ApplicationControl applications) {
         this.store = store;
         this.applications = applications;
     }

@@ -7,11 +7,11 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.Set;
-import pumphouse.log.Log;
+import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 
 /** Keeps definitions among the log's values. A write returns once it is synced. */
-record DefinitionStore(Log log) {
+record DefinitionStore(StreamLog log) {
     private static final String PREFIX = "analytics/";
     private static final String FORMAT = "Format";
     private static final int FORMAT_VERSION = 1;

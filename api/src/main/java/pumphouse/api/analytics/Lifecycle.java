@@ -15,9 +15,9 @@ import pumphouse.api.aws.AwsException;
 import pumphouse.api.aws.Fields;
 import pumphouse.definitions.ImportedApplication;
 import pumphouse.formats.InputException;
-import pumphouse.log.Log;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationException;
-import pumphouse.runtime.server.Applications;
 import pumphouse.runtime.server.Deployment;
 import pumphouse.runtime.server.StartPoint;
 import pumphouse.sql.text.SqlException;
@@ -30,13 +30,13 @@ final class Lifecycle {
     private static final System.Logger LOGGER = System.getLogger(Lifecycle.class.getName());
     private static final int LARGEST_TABLE_BYTES = 1 << 30;
 
-    private final Log log;
-    private final Applications applications;
+    private final StreamLog log;
+    private final ApplicationControl applications;
     private final Buckets buckets;
     private final DefinitionStore store;
     private final Catalog catalog;
 
-    Lifecycle(Log log, Applications applications, Buckets buckets) {
+    Lifecycle(StreamLog log, ApplicationControl applications, Buckets buckets) {
         this.log = log;
         this.applications = applications;
         this.buckets = buckets;

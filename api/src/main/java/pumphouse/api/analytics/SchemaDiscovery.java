@@ -20,9 +20,10 @@ import pumphouse.formats.Decoded;
 import pumphouse.formats.Discovery;
 import pumphouse.formats.InputException;
 import pumphouse.formats.InputReader;
-import pumphouse.log.Log;
+import pumphouse.log.Bookmark;
 import pumphouse.log.LogRecord;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.rows.Column;
 import pumphouse.rows.Field;
 import pumphouse.rows.SqlType;
@@ -35,7 +36,7 @@ import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlText;
 
 /** Answers DiscoverInputSchema, from records that a stream already has or from the start of a file. */
-record SchemaDiscovery(Log log, Buckets buckets) {
+record SchemaDiscovery(StreamLog log, Buckets buckets) {
     private static final int SAMPLE_RECORDS = 200;
     private static final int SAMPLE_BYTES = 1 << 20;
     private static final int MOST_COLUMNS = 1000;
@@ -78,8 +79,7 @@ record SchemaDiscovery(Log log, Buckets buckets) {
     }
 
     private List<LogRecord> readFrom(StreamInfo stream, long time) {
-        return log.reader(List.of(stream), log.positionBefore(stream, time))
-                .next(Long.MAX_VALUE, SAMPLE_RECORDS, SAMPLE_BYTES);
+        return log.reader(stream, log.bookmarkBefore(stream, time)).next(Bookmark.END, SAMPLE_RECORDS, SAMPLE_BYTES);
     }
 
     /** Its lines, each with its end. One that the size of the sample cuts is left out. */

@@ -90,6 +90,9 @@ public final class AwsException extends RuntimeException {
         if (cause instanceof LogException refusal && refusal.reason() == LogException.Reason.STREAM_EXISTS) {
             return inUse(requireNonNull(refusal.getMessage()));
         }
+        if (cause instanceof LogException refusal && refusal.reason() == LogException.Reason.UNSUPPORTED) {
+            return invalidArgument(requireNonNull(refusal.getMessage()));
+        }
         LOGGER.log(System.Logger.Level.ERROR, "An AWS request failed", cause);
         return new AwsException("InternalFailureException", "The request failed; the server's log says why.", 500);
     }

@@ -8,9 +8,9 @@ import pumphouse.api.aws.AwsService;
 import pumphouse.api.aws.Shape;
 import pumphouse.api.aws.Structure;
 import pumphouse.api.streams.Streams;
-import pumphouse.log.Log;
 import pumphouse.log.StreamInfo;
-import pumphouse.runtime.server.Applications;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 
 /** Amazon Data Firehose. */
 public final class FirehoseService implements AwsService {
@@ -22,7 +22,7 @@ public final class FirehoseService implements AwsService {
 
     private final Streams streams;
 
-    public FirehoseService(Log log, Applications applications) {
+    public FirehoseService(StreamLog log, ApplicationControl applications) {
         streams = new Streams(log, applications, "Firehose");
     }
 

@@ -87,6 +87,6 @@ record WriteActions(Streams streams) {
     }
 
     private static String idOf(StreamInfo stream, Receipt receipt, int index) {
-        return SequenceNumbers.of(stream.id(), receipt.shards()[index], receipt.firstPosition() + index);
+        return SequenceNumbers.of(stream.id(), receipt.shards()[index], receipt.positions()[index]);
     }
 }

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.api.aws.AwsException;
 import pumphouse.api.aws.Fields;
 import pumphouse.api.aws.Shape;
-import pumphouse.log.Log;
 import pumphouse.log.SequenceNumbers;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 
 /**
  * A reader's place in a shard.
@@ -51,7 +51,7 @@ record Cursor(StreamInfo stream, int shard, long after) {
     }
 
     /** It may read the disk. */
-    Cursor seek(Start start, Log log) {
+    Cursor seek(Start start, StreamLog log) {
         String number = start.sequenceNumber;
         if (start.type.endsWith("SEQUENCE_NUMBER") != (number != null)) {
             throw AwsException.invalidArgument(
@@ -61,7 +61,7 @@ record Cursor(StreamInfo stream, int shard, long after) {
         }
         long position = switch (start.type) {
             case "TRIM_HORIZON" -> 0;
-            case "LATEST" -> log.head().position();
+            case "LATEST" -> log.end(stream).in(shard);
             case "AT_TIMESTAMP" -> positionBefore(start.timestamp, log);
             default -> positionOf(requireNonNull(number), start.type.equals("AT_SEQUENCE_NUMBER"), log);
         };
@@ -72,7 +72,7 @@ record Cursor(StreamInfo stream, int shard, long after) {
         return SequenceNumbers.of(stream.id(), shard + BETWEEN, after);
     }
 
-    private long positionBefore(@Nullable Instant timestamp, Log log) {
+    private long positionBefore(@Nullable Instant timestamp, StreamLog log) {
         if (timestamp == null) {
             throw AwsException.invalidArgument("Must specify timestampInMillis parameter for iterator of type "
                     + "AT_TIMESTAMP. Current request has no timestamp parameter.");
@@ -83,14 +83,14 @@ record Cursor(StreamInfo stream, int shard, long after) {
                     + "currentTimestampInMillis. timestampInMillis: " + timestamp.toEpochMilli()
                     + ", currentTimestampInMillis: " + now);
         }
-        return log.positionBefore(stream, timestamp.toEpochMilli());
+        return log.bookmarkBefore(stream, timestamp.toEpochMilli()).in(shard);
     }
 
-    private long positionOf(String number, boolean inclusive, Log log) {
+    private long positionOf(String number, boolean inclusive, StreamLog log) {
         String invalid = "StartingSequenceNumber " + number + " used in GetShardIterator on shard "
                 + Shards.named(shard, stream.name()) + " is invalid";
         SequenceNumbers.Place place = SequenceNumbers.parse(number)
-                .filter(parsed -> parsed.position() <= log.head().position())
+                .filter(parsed -> parsed.position() <= log.end(stream).in(shard))
                 .orElseThrow(() -> AwsException.invalidArgument(invalid + "."));
         if (place.stream() != stream.id()) {
             throw AwsException.invalidArgument(invalid + " because it did not come from this stream.");

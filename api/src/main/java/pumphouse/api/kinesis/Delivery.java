@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pumphouse.api.aws.Reply;
-import pumphouse.log.Log;
 import pumphouse.log.LogRecord;
 import pumphouse.log.Page;
 import pumphouse.log.SequenceNumbers;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 
 /**
  * One read of a shard, for {@code GetRecords} or a subscription.
@@ -20,7 +20,7 @@ record Delivery(Cursor from, Page page, @Nullable Cursor next, long millisBehind
     static final int MOST_RECORDS = 10_000;
 
     /** It reads the disk. A shard that closes after {@code from} was made is seen to end only by a later read. */
-    static Delivery read(Log log, Cursor from, int mostRecords, long mostBytes) {
+    static Delivery read(StreamLog log, Cursor from, int mostRecords, long mostBytes) {
         StreamInfo stream = from.stream();
         Page page = log.read(stream, from.shard(), from.after(), mostRecords, mostBytes);
         boolean ended = page.caughtUp() && !stream.shards().get(from.shard()).isOpen();

@@ -5,14 +5,14 @@ import java.util.Map;
 import pumphouse.api.aws.Action;
 import pumphouse.api.aws.AwsService;
 import pumphouse.api.streams.Streams;
-import pumphouse.log.Log;
-import pumphouse.runtime.server.Applications;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 
 /** Kinesis Data Streams. Every stream of the log that is not hidden is a Kinesis stream, whoever made it. */
 public final class KinesisService implements AwsService {
     private final Streams streams;
 
-    public KinesisService(Log log, Applications applications) {
+    public KinesisService(StreamLog log, ApplicationControl applications) {
         streams = new Streams(log, applications, "Stream");
     }
 

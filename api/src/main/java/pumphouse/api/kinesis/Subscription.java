@@ -10,8 +10,8 @@ import pumphouse.api.aws.AwsException;
 import pumphouse.api.aws.AwsRequest;
 import pumphouse.api.aws.EventStream;
 import pumphouse.api.aws.Reply;
-import pumphouse.log.Log;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 
 /**
  * Pushes one shard's records to one client, for five minutes or to the shard's end.
@@ -25,7 +25,7 @@ final class Subscription implements Reply.Events {
     private static final long IDLE_MILLIS = 5000;
     private static final long EVENT_BYTES = 1L << 20;
 
-    private final Log log;
+    private final StreamLog log;
     private final AwsRequest request;
     private final StreamConsumer consumer;
     private final Consumer<Subscription> onEnd;
@@ -49,7 +49,8 @@ final class Subscription implements Reply.Events {
 
     private record Event(@Nullable Cursor next, boolean isEmpty, Reply body) {}
 
-    Subscription(Log log, AwsRequest request, StreamConsumer consumer, Cursor cursor, Consumer<Subscription> onEnd) {
+    Subscription(
+            StreamLog log, AwsRequest request, StreamConsumer consumer, Cursor cursor, Consumer<Subscription> onEnd) {
         this.log = log;
         this.request = request;
         this.consumer = consumer;

@@ -69,7 +69,7 @@ record WriteActions(Streams streams) {
     /** A new record follows every number that the stream has given, and every record that was put in AWS itself. */
     private void requirePast(String number, StreamInfo stream) {
         BigInteger given = new BigInteger(number);
-        String next = SequenceNumbers.of(stream.id(), 0, streams.log().head().position() + 1);
+        String next = SequenceNumbers.of(stream.id(), 0, streams.log().positionBound() + 1);
         if (given.compareTo(new BigInteger(next)) >= 0 && !cameFromAws(given)) {
             throw AwsException.invalidArgument("ExclusiveMinimumSequenceNumber " + number
                     + " used in PutRecord on stream " + Streams.inAccount(stream.name()) + " is invalid.");
@@ -117,8 +117,7 @@ record WriteActions(Streams streams) {
             throws IOException {
         int shard = receipt.shards()[index];
         output.writeStartObject();
-        output.writeStringField(
-                "SequenceNumber", SequenceNumbers.of(stream.id(), shard, receipt.firstPosition() + index));
+        output.writeStringField("SequenceNumber", SequenceNumbers.of(stream.id(), shard, receipt.positions()[index]));
         output.writeStringField("ShardId", SequenceNumbers.shardId(shard));
         output.writeEndObject();
     }

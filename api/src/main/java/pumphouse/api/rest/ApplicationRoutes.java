@@ -11,21 +11,22 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import pumphouse.definitions.DeclaredStream;
-import pumphouse.log.Log;
-import pumphouse.log.LogReader;
+import pumphouse.log.Bookmark;
 import pumphouse.log.LogRecord;
 import pumphouse.log.SequenceNumbers;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
+import pumphouse.log.StreamReader;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationException;
 import pumphouse.runtime.server.ApplicationStatus;
-import pumphouse.runtime.server.Applications;
 import pumphouse.runtime.server.Deployment;
 import pumphouse.runtime.server.ReplayReport;
 import pumphouse.runtime.server.StartPoint;
 import pumphouse.sql.text.SqlText;
 
 /** The routes below {@code /api/applications}. */
-record ApplicationRoutes(Log log, Applications applications) {
+record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
     private static final Set<String> BARE_SQL = Set.of("application/sql", "text/plain");
     private static final int MOST_ERRORS = 1_000;
     private static final long ERROR_PAGE_BYTES = 4 << 20;
@@ -106,15 +107,17 @@ record ApplicationRoutes(Log log, Applications applications) {
     Future<Void> errors(Call call) {
         return call.answerWith(200, () -> {
             call.expectOnly("after", "limit");
-            long after = Call.number(
-                    "after", call.parameter("after").orElse("0"), 0, log.head().position());
+
             int limit = (int) Call.number("limit", call.parameter("limit").orElse("100"), 1, MOST_ERRORS);
-            List<StreamInfo> streams =
-                    log.stream(find(call.name()).errorStream()).stream().toList();
-            LogReader reader = log.reader(streams, after);
+            StreamInfo stream = log.stream(find(call.name()).errorStream()).orElse(null);
             ObjectNode answer = Json.object();
             ArrayNode errors = answer.putArray("errors");
-            for (LogRecord record : reader.next(Long.MAX_VALUE, limit, ERROR_PAGE_BYTES)) {
+            if (stream == null) {
+                return answer.put("next", 0);
+            }
+            StreamReader reader = log.reader(
+                    stream, Call.bookmark("after", call.parameter("after").orElse("0"), log.end(stream)));
+            for (LogRecord record : reader.next(Bookmark.END, limit, ERROR_PAGE_BYTES)) {
                 ObjectNode error = errors.addObject().put("sequence_number", SequenceNumbers.of(record));
                 try {
                     error.set("row", Json.MAPPER.readTree(record.data()));
@@ -122,7 +125,8 @@ record ApplicationRoutes(Log log, Applications applications) {
                     error.put("row", record.data());
                 }
             }
-            return answer.put("next", reader.position());
+            Bookmark next = reader.bookmark();
+            return next.positions().size() == 1 ? answer.put("next", next.in(0)) : answer.put("next", next.toString());
         });
     }
 

@@ -12,19 +12,19 @@ import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import pumphouse.runtime.server.Applications;
+import pumphouse.runtime.server.ApplicationControl;
 
 /**
  * Sends a copy of the data folder, as of one moment, as a zip archive. The client names no path, so it can write nowhere on
  * the server. The copy is first made inside the data folder, where it is mostly hard links, and removed afterwards.
  */
 final class Backup {
-    private final Applications applications;
+    private final ApplicationControl applications;
     private final Path copy;
     private final Semaphore turn = new Semaphore(1);
 
     /** Removes a copy that a crash left behind, since its links keep retention from freeing the disk. */
-    Backup(Applications applications, Path dataFolder) {
+    Backup(ApplicationControl applications, Path dataFolder) {
         this.applications = applications;
         copy = dataFolder.resolve("backup.partial");
         removeCopy();

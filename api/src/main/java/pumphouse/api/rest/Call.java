@@ -11,9 +11,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import pumphouse.log.Log;
+import pumphouse.log.Bookmark;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.runtime.server.StartPoint;
 import pumphouse.sql.syntax.Wording;
 import pumphouse.store.Store;
@@ -27,7 +28,7 @@ public record Call(RoutingContext routing, byte[] body) {
     }
 
     /** The stream of that name. */
-    StreamInfo stream(Log log) {
+    StreamInfo stream(StreamLog log) {
         return log.stream(name())
                 .filter(stream -> !stream.isHidden())
                 .orElseThrow(() -> LogException.noSuchStream(name()));
@@ -91,6 +92,14 @@ public record Call(RoutingContext routing, byte[] body) {
             throw RestException.invalid(name, name + " must be true or false");
         }
         return text.equals("true");
+    }
+
+    /** A place that the server gave, in a stream that has come to {@code end}. */
+    static Bookmark bookmark(String name, String text, Bookmark end) {
+        return Bookmark.parse(text)
+                .filter(end::hasReached)
+                .orElseThrow(
+                        () -> RestException.invalid(name, name + " must be a place in the stream, from 0 to " + end));
     }
 
     static long number(String field, String text, long least, long most) {

@@ -8,14 +8,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import pumphouse.api.firehose.FirehoseService;
 import pumphouse.definitions.DeclaredStream;
-import pumphouse.log.Log;
 import pumphouse.log.StreamInfo;
-import pumphouse.runtime.server.Applications;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.DeployReport;
 import pumphouse.runtime.server.Deployment;
 
 /** Deploys an application together with the streams that its template declares. Every method blocks. */
-public record Deployments(Log log, Applications applications) {
+public record Deployments(StreamLog log, ApplicationControl applications) {
     /** Creates no stream for an application that is wrong, and leaves an unchanged one running. Returns the API's report. */
     public ObjectNode deploy(Deployment deployment, List<DeclaredStream> streams, boolean dryRun) {
         List<DeclaredStream> missing = streams.stream()

@@ -11,18 +11,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.Receipt;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 
 /**
  * Remembers, for a day, where the records of each request with an {@code Idempotency-Key} went. A key is written in the
  * same commit as its records, so no crash or race keeps one without the other.
  *
- * <p>It is stored under a digest of its stream and itself. The value is a version, the log time, a digest of the body, the
- * first position, and the shard of each record.
+ * <p>It is stored under a digest of its stream and itself. The value is a version, the log time, a digest of the body, and
+ * the receipt.
  */
 final class IdempotencyKeys {
     static final String HEADER = "Idempotency-Key";
@@ -34,12 +34,12 @@ final class IdempotencyKeys {
     private static final byte FORMAT_VERSION = 1;
     private static final int DIGEST_BYTES = 32;
 
-    private final Log log;
+    private final StreamLog log;
 
     /** Where a request's records are, and whether an earlier request put them there. */
     record Outcome(Receipt receipt, boolean repeated) {}
 
-    IdempotencyKeys(Log log) {
+    IdempotencyKeys(StreamLog log) {
         this.log = log;
     }
 
@@ -79,24 +79,24 @@ final class IdempotencyKeys {
     }
 
     private static byte[] encode(Receipt receipt, byte[] bodyDigest) {
-        ByteBuffer bytes =
-                ByteBuffer.allocate(1 + 2 * Long.BYTES + DIGEST_BYTES + receipt.shards().length * Integer.BYTES);
-        bytes.put(FORMAT_VERSION).putLong(receipt.logTime()).put(bodyDigest).putLong(receipt.firstPosition());
-        bytes.asIntBuffer().put(receipt.shards());
-        return bytes.array();
+        byte[] places = receipt.toBytes();
+        return ByteBuffer.allocate(1 + Long.BYTES + DIGEST_BYTES + places.length)
+                .put(FORMAT_VERSION)
+                .putLong(receipt.logTime())
+                .put(bodyDigest)
+                .put(places)
+                .array();
     }
 
     private static Outcome repeat(byte[] stored, byte[] bodyDigest) {
         ByteBuffer bytes = afterVersion(stored);
-        long logTime = bytes.getLong();
+
         byte[] firstDigest = new byte[DIGEST_BYTES];
-        long firstPosition = bytes.get(firstDigest).getLong();
+        bytes.position(bytes.position() + Long.BYTES).get(firstDigest);
         if (!Arrays.equals(firstDigest, bodyDigest)) {
             throw new RestException(422, "KEY_REUSED", HEADER, "This " + HEADER + " was used for a different body");
         }
-        int[] shards = new int[bytes.remaining() / Integer.BYTES];
-        bytes.asIntBuffer().get(shards);
-        return new Outcome(new Receipt(logTime, firstPosition, shards), true);
+        return new Outcome(Receipt.read(bytes), true);
     }
 
     private static ByteBuffer afterVersion(byte[] stored) {

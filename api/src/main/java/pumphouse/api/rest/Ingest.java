@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.vertx.core.Future;
 import java.util.concurrent.CompletableFuture;
-import pumphouse.log.Log;
 import pumphouse.log.Receipt;
 import pumphouse.log.SequenceNumbers;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 
 /** Takes a request's records, all or none, and answers as PutRecords does once they are on the disk. */
-record Ingest(Log log, IdempotencyKeys keys) {
+record Ingest(StreamLog log, IdempotencyKeys keys) {
     private static final int LONGEST_KEY = 256;
 
     Future<Void> put(Call call) {
@@ -43,10 +43,10 @@ record Ingest(Log log, IdempotencyKeys keys) {
     private static ObjectNode describe(StreamInfo stream, Receipt receipt) {
         ObjectNode answer = Json.object().put("FailedRecordCount", 0);
         ArrayNode records = answer.putArray("Records");
-        long position = receipt.firstPosition();
-        for (int shard : receipt.shards()) {
+        for (int index = 0; index < receipt.shards().length; index++) {
+            int shard = receipt.shards()[index];
             records.addObject()
-                    .put("SequenceNumber", SequenceNumbers.of(stream.id(), shard, position++))
+                    .put("SequenceNumber", SequenceNumbers.of(stream.id(), shard, receipt.positions()[index]))
                     .put("ShardId", SequenceNumbers.shardId(shard));
         }
         return answer;

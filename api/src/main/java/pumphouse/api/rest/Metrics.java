@@ -21,9 +21,9 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.log.IngestCounts;
-import pumphouse.log.Log;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationStatus;
-import pumphouse.runtime.server.Applications;
 
 /**
  * {@code /metrics}. The server's own meters are made afresh from the statuses at each scrape, so they cost nothing in
@@ -32,13 +32,13 @@ import pumphouse.runtime.server.Applications;
 final class Metrics implements Closeable {
     private static final String MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
-    private final Log log;
-    private final Applications applications;
+    private final StreamLog log;
+    private final ApplicationControl applications;
     private final Path dataFolder;
     private @Nullable PrometheusMeterRegistry jvm;
     private @Nullable JvmGcMetrics collections;
 
-    Metrics(Log log, Applications applications, Path dataFolder) {
+    Metrics(StreamLog log, ApplicationControl applications, Path dataFolder) {
         this.log = log;
         this.applications = applications;
         this.dataFolder = dataFolder;

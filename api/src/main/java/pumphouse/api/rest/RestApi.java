@@ -11,21 +11,21 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Executors;
-import pumphouse.log.Log;
-import pumphouse.runtime.server.Applications;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.store.query.Queries;
 
 /** Every REST route of one server. They are described in {@code openapi.json}, beside this class. */
 public final class RestApi implements Closeable {
     private static final long SWEEP_MILLIS = 1_000;
 
-    private final Log log;
+    private final StreamLog log;
     private final Metrics metrics;
     private final List<Route> routes;
     private final Runnable stopSweeping;
 
     /** Sweeps expired idempotency keys, a slice a second, until it is closed. */
-    public RestApi(Vertx vertx, Log log, Applications applications, Queries queries, Path dataFolder) {
+    public RestApi(Vertx vertx, StreamLog log, ApplicationControl applications, Queries queries, Path dataFolder) {
         this.log = log;
         metrics = new Metrics(log, applications, dataFolder);
         IdempotencyKeys keys = new IdempotencyKeys(log);

@@ -66,6 +66,7 @@ public final class RestException extends RuntimeException {
             return switch (refusal.reason()) {
                 case NO_SUCH_STREAM -> new RestException(404, code, "name", message);
                 case STREAM_EXISTS -> new RestException(409, code, "name", message);
+                case UNSUPPORTED -> new RestException(400, code, null, message);
                 case CONFLICT, OVERLOADED, DISK_FULL, UNAVAILABLE, UNUSABLE_FOLDER ->
                     new RestException(503, code, null, message);
             };

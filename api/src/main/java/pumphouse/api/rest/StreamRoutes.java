@@ -12,11 +12,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pumphouse.definitions.DeclaredStream;
 import pumphouse.formats.Layouts;
-import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationStatus;
-import pumphouse.runtime.server.Applications;
 import pumphouse.sql.Names;
 import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.plan.RecordLayout;
@@ -25,11 +25,11 @@ import pumphouse.sql.plan.RecordLayout;
 final class StreamRoutes {
     private static final int MOST_RETENTION_SECONDS = 10 * 365 * 24 * 3600;
 
-    private final Log log;
-    private final Applications applications;
+    private final StreamLog log;
+    private final ApplicationControl applications;
     private final Semaphore tails = new Semaphore(Tail.MOST_AT_ONCE);
 
-    StreamRoutes(Log log, Applications applications) {
+    StreamRoutes(StreamLog log, ApplicationControl applications) {
         this.log = log;
         this.applications = applications;
     }

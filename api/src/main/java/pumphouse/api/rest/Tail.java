@@ -14,13 +14,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import pumphouse.log.Log;
-import pumphouse.log.LogReader;
+import pumphouse.log.Bookmark;
 import pumphouse.log.LogRecord;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
+import pumphouse.log.StreamReader;
 
 /**
- * Sends a stream's records as server-sent events, in the log's order. An event's id is a position, so a client that
+ * Sends a stream's records as server-sent events, in the log's order. An event's id is a bookmark, so a client that
  * reconnects misses nothing and gets nothing twice.
  *
  * <p>A page is read only once the connection has taken the one before, so a slow client costs one page of memory. Confined
@@ -35,39 +36,35 @@ final class Tail {
     private static final long KEEP_ALIVE_MILLIS = 15_000;
 
     private final Call call;
-    private final Log log;
+    private final StreamLog log;
     private final StreamInfo stream;
-    private final LogReader reader;
-    /** The last position to send. */
-    private final long end;
+    private final StreamReader reader;
+    /** Nothing after it is sent. */
+    private final Bookmark end;
 
     private final Promise<Void> done = Promise.promise();
     /** Whether a page is being read or written. The log's thread looks at it too. */
     private final AtomicBoolean busy = new AtomicBoolean(true);
 
-    /** The stream had nothing to send up to this position, so retention removes nothing unsent by passing it. */
-    private volatile long quietThrough;
-
-    private Tail(Call call, Log log, StreamInfo stream, long after, long end) {
+    private Tail(Call call, StreamLog log, StreamInfo stream, Bookmark after, Bookmark end) {
         this.call = call;
         this.log = log;
         this.stream = stream;
         this.end = end;
-        reader = log.reader(List.of(stream), after);
+        reader = log.reader(stream, after);
     }
 
     /** It may read the disk. */
-    static Tail of(Call call, Log log, StreamInfo stream) {
+    static Tail of(Call call, StreamLog log, StreamInfo stream) {
         call.expectOnly("from", "follow");
-        long head = log.head().position();
+        Bookmark head = log.end(stream);
         boolean follow = call.flag("follow", true);
         String from = call.parameter("from").orElse(follow ? "latest" : "earliest");
-        long after = call.header(RESUME)
-                .map(id -> Call.number(RESUME, id, 0, head))
-                .orElseGet(() -> Math.max(
-                        stream.trimmedThrough(),
-                        log.positionBefore(stream, Call.startPoint("from", from).time())));
-        return new Tail(call, log, stream, after, follow ? Long.MAX_VALUE : head);
+        Bookmark after = call.header(RESUME)
+                .map(id -> Call.bookmark(RESUME, id, head))
+                .orElseGet(() ->
+                        log.bookmarkBefore(stream, Call.startPoint("from", from).time()));
+        return new Tail(call, log, stream, after, follow ? Bookmark.END : head);
     }
 
     /** Holds one of {@code permits} until the tail is over. */
@@ -90,7 +87,7 @@ final class Tail {
         });
         call.routing().addEndHandler(ended -> done.tryComplete());
         response.setChunked(true).putHeader("Content-Type", "text/event-stream").putHeader("Cache-Control", "no-store");
-        send(Buffer.buffer("id: " + reader.position() + "\n\n"), loop);
+        send(Buffer.buffer("id: " + reader.bookmark() + "\n\n"), loop);
         return done.future().andThen(over -> {
             unsubscribe.run();
             vertx.cancelTimer(keepAlive);
@@ -100,13 +97,7 @@ final class Tail {
 
     /** Any thread may call it. */
     private void wake(Context loop) {
-        if (busy.get()) {
-            return;
-        }
-        long head = log.head().position();
-        if (!hasNews()) {
-            quietThrough = head;
-        } else if (busy.compareAndSet(false, true)) {
+        if (!busy.get() && hasNews() && busy.compareAndSet(false, true)) {
             loop.runOnContext(turn -> call.onWorker(this::nextPage)
                     .onSuccess(page -> send(page, loop))
                     .onFailure(done::tryFail));
@@ -114,14 +105,14 @@ final class Tail {
     }
 
     private boolean hasNews() {
-        return end != Long.MAX_VALUE || reader.mayHaveMore() || current().isEmpty();
+        return !end.equals(Bookmark.END) || reader.mayHaveMore() || current().isEmpty();
     }
 
     private void send(Buffer events, Context loop) {
         if (done.future().isComplete()) {
             return;
         }
-        if (reader.position() >= end || current().isEmpty()) {
+        if (reader.bookmark().hasReached(end) || current().isEmpty()) {
             call.response()
                     .end(events.appendString(
                             "event: end\ndata: " + (current().isEmpty() ? "deleted" : "caught up") + "\n\n"));
@@ -140,12 +131,15 @@ final class Tail {
     private Buffer nextPage() {
         Buffer events = Buffer.buffer();
         if (current().isPresent()) {
-            long after = Math.max(reader.position(), quietThrough);
+            Bookmark sent = reader.bookmark();
             List<LogRecord> records = reader.next(end, PAGE_RECORDS, PAGE_BYTES);
-            if (after < current().orElse(stream).trimmedThrough() && after < reader.position()) {
+            if (reader.passedGap()) {
                 events.appendString("event: gap\ndata: Retention may have removed records that were not sent\n\n");
             }
-            records.forEach(record -> append(record, events));
+            for (LogRecord record : records) {
+                sent = sent.after(record);
+                append(sent, record, events);
+            }
         }
         return events;
     }
@@ -154,8 +148,8 @@ final class Tail {
         return log.stream(stream.name()).filter(found -> found.id() == stream.id());
     }
 
-    private static void append(LogRecord record, Buffer events) {
-        events.appendString("id: " + record.position() + "\n");
+    private static void append(Bookmark id, LogRecord record, Buffer events) {
+        events.appendString("id: " + id + "\n");
         events.appendString(asText(record.data())
                 .map(text -> "data: " + text.replace("\n", "\ndata: "))
                 .orElseGet(() -> "event: base64\ndata: " + Base64.getEncoder().encodeToString(record.data())));

@@ -9,22 +9,22 @@ import java.util.function.UnaryOperator;
 import pumphouse.api.aws.AwsException;
 import pumphouse.api.aws.AwsRequest;
 import pumphouse.api.aws.Reply;
-import pumphouse.log.Log;
 import pumphouse.log.NewRecord;
 import pumphouse.log.Receipt;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationException;
-import pumphouse.runtime.server.Applications;
 
 /** The streams that clients may see. Futures complete on the log's thread, so what follows them must be brief. */
 public final class Streams {
-    private final Log log;
-    private final Applications applications;
+    private final StreamLog log;
+    private final ApplicationControl applications;
     private final String noun;
 
     /** {@code noun} is what the service's messages call a stream. */
-    public Streams(Log log, Applications applications, String noun) {
+    public Streams(StreamLog log, ApplicationControl applications, String noun) {
         this.log = log;
         this.applications = applications;
         this.noun = noun;
@@ -35,7 +35,7 @@ public final class Streams {
         return name + " under account " + AwsRequest.ACCOUNT;
     }
 
-    public Log log() {
+    public StreamLog log() {
         return log;
     }
 

@@ -1,6 +1,5 @@
 package pumphouse.runtime.server;
 
-import java.io.Closeable;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,12 +26,8 @@ import pumphouse.store.StoreException;
  *
  * <p>Any thread may call any method. Those that change something block, and take turns; reading a status waits for none
  * of them. Nothing here happens by the clock unless an {@link Upkeep} is made, so a test can be the clock.
- *
- * <p>SQL that is wrong is a {@code SqlException}, a file that cannot be read an {@code InputException}, a request that does
- * not fit an {@link ApplicationException}, a failing log a {@link LogException}, and a failing store a
- * {@link StoreException}.
  */
-public final class Applications implements Closeable {
+public final class Applications implements ApplicationControl {
     private final Log log;
     private final Registry registry;
     private final Store store;
@@ -65,22 +60,19 @@ public final class Applications implements Closeable {
         return applications;
     }
 
-    /** What {@link #deploy} would do. It changes nothing. */
+    @Override
     public DeployReport check(Deployment deployment) {
         return deployer.check(deployment, deployed.get(deployment.name()));
     }
 
-    /**
-     * Deploys a new application, or a new version of one, and makes the durable streams that it needs. A new one starts at
-     * once; one that was stopped stays stopped.
-     */
+    @Override
     public synchronized DeployReport deploy(Deployment deployment) {
         resolveDoubts();
         return replace(deployment, null)
                 .withWarnings(tables.awaitShown(deployment.name()).stream().toList());
     }
 
-    /** As {@link #deploy}, but the application takes no record until it is started. */
+    @Override
     public synchronized void deployStopped(Deployment deployment) {
         resolveDoubts();
         record(deployment.name(), () -> {
@@ -93,13 +85,13 @@ public final class Applications implements Closeable {
         var unused = tables.awaitShown(deployment.name());
     }
 
-    /** Whether this very SQL, with these very tables, is deployed already. */
+    @Override
     public boolean isInForce(Deployment deployment) {
         Deployed current = deployed.get(deployment.name());
         return current != null && deployer.isSame(deployment, current);
     }
 
-    /** How the first source that decodes the records of {@code stream} does so. */
+    @Override
     public Optional<RecordLayout> layoutOf(String stream) {
         return deployed.values().stream()
                 .flatMap(application -> application.program().stream())
@@ -110,7 +102,7 @@ public final class Applications implements Closeable {
                 .findFirst();
     }
 
-    /** Starts a stopped application from where it had come. */
+    @Override
     public synchronized void start(String name) {
         resolveDoubts();
         Deployed application = find(name);
@@ -120,7 +112,7 @@ public final class Applications implements Closeable {
         }
     }
 
-    /** Stops an application. Its windows stay open, and the log keeps its input until it has been read. */
+    @Override
     public synchronized void stop(String name) {
         resolveDoubts();
         Deployed application = find(name);
@@ -128,12 +120,12 @@ public final class Applications implements Closeable {
         application.stop();
     }
 
-    /** As {@link #drop(String, boolean)}, but refused if it would lose stored rows. */
+    @Override
     public void drop(String name) {
         drop(name, false);
     }
 
-    /** Removes an application, its state and its tables. The streams that it wrote stay. */
+    @Override
     public synchronized void drop(String name, boolean discard) {
         Map<String, String> losses = new LinkedHashMap<>();
         find(name).stored().tables().forEach(table -> losses.put(table.storage(), table.table() + " would be removed"));
@@ -148,16 +140,13 @@ public final class Applications implements Closeable {
         }
     }
 
-    /**
-     * Moves an application in its input. Going forward skips records and keeps its state. Going back starts it afresh from
-     * there, so it emits again.
-     */
+    @Override
     public synchronized void seek(String name, StartPoint to) {
         resolveDoubts();
         replace(deployer.redeployment(find(name).stored(), false), to);
     }
 
-    /** Puts back, once, each row of the application's {@code error_stream} that can be. */
+    @Override
     public synchronized ReplayReport replayErrors(String name) {
         Program program = find(name)
                 .program()
@@ -166,7 +155,7 @@ public final class Applications implements Closeable {
         return new ErrorReplays(log, program).replayAll();
     }
 
-    /** Deletes a durable stream, unless an application reads or writes it. */
+    @Override
     public synchronized void deleteStream(StreamInfo stream) {
         deployed.forEach((name, application) -> {
             if (application
@@ -181,26 +170,27 @@ public final class Applications implements Closeable {
         Registry.await(log.deleteStream(stream));
     }
 
-    /** By name. */
+    @Override
     public List<ApplicationStatus> statuses() {
         return deployed.values().stream().map(this::statusOf).toList();
     }
 
+    @Override
     public Optional<ApplicationStatus> status(String name) {
         return Optional.ofNullable(deployed.get(name)).map(this::statusOf);
     }
 
-    /** The SQL that was deployed. */
+    @Override
     public List<SqlText> texts(String name) {
         return find(name).stored().texts();
     }
 
-    /** The log's time when it was first deployed. */
+    @Override
     public long firstDeployed(String name) {
         return find(name).stored().startTime();
     }
 
-    /** Completes once the output of all that is in the log now has been committed, or the application is not running. */
+    @Override
     public CompletableFuture<Void> caughtUp(String name) {
         long position = log.head().position();
         return find(name)
@@ -209,12 +199,12 @@ public final class Applications implements Closeable {
                 .orElse(CompletableFuture.completedFuture(null));
     }
 
-    /** As {@link #caughtUp}, and then waits until the application's tables show that output, however long the store is down. */
+    @Override
     public CompletableFuture<Void> tablesCurrent(String name) {
         return caughtUp(name).thenCompose(committed -> tables.caughtUp(name));
     }
 
-    /** Writes a copy of the data folder while all goes on. The store is copied first, so that the log can bring it level. */
+    @Override
     public synchronized void backup(Path target) {
         store.backup(target, () -> log.backup(target));
     }

@@ -10,21 +10,21 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pumphouse.log.Log;
 import pumphouse.log.LogException;
+import pumphouse.log.StreamLog;
 
 /**
  * The stored snapshots of one generation of an application. Each is named by its position, and holds the program's
  * fingerprint and then the engine's bytes. The newest two are kept, and neither is ahead of the committed position.
  */
-record Checkpoints(Log log, long generation) {
+record Checkpoints(StreamLog log, long generation) {
     private static final Pattern NAME = Pattern.compile("state-(\\d{1,18})-(\\d{1,18})(?:-copy)?");
     private static final int KEPT = 2;
 
     /** One stored snapshot. */
     record Entry(String name, long position) {}
 
-    static void deleteAllBut(Log log, Set<Long> generations) {
+    static void deleteAllBut(StreamLog log, Set<Long> generations) {
         for (String name : log.snapshots().names()) {
             Matcher parts = NAME.matcher(name);
             if (parts.matches() && !generations.contains(Long.parseLong(parts.group(1)))) {

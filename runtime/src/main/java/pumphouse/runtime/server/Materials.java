@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import pumphouse.formats.Discovery;
-import pumphouse.log.Log;
+import pumphouse.log.Bookmark;
+import pumphouse.log.StreamLog;
 import pumphouse.sql.Environment;
 import pumphouse.sql.Names;
 import pumphouse.sql.plan.Options;
@@ -23,7 +24,7 @@ final class Materials implements Environment {
     private static final int SAMPLE_RECORDS = 200;
     private static final long SAMPLE_BYTES = 1 << 20;
 
-    private final Log log;
+    private final StreamLog log;
     private final Host host;
     private final Map<String, Deployment.File> given;
     private final Map<String, Deployment.File> storedSamples;
@@ -44,7 +45,7 @@ final class Materials implements Environment {
         }
     }
 
-    Materials(Log log, Host host, Map<String, Deployment.File> references, Map<String, Deployment.File> samples) {
+    Materials(StreamLog log, Host host, Map<String, Deployment.File> references, Map<String, Deployment.File> samples) {
         this.log = log;
         this.host = host;
         this.given = references;
@@ -119,7 +120,7 @@ final class Materials implements Environment {
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
         log.stream(streamName).stream()
                 .flatMap(stream ->
-                        log.reader(List.of(stream), 0).next(Long.MAX_VALUE, SAMPLE_RECORDS, SAMPLE_BYTES).stream())
+                        log.reader(stream, Bookmark.START).next(Bookmark.END, SAMPLE_RECORDS, SAMPLE_BYTES).stream())
                 .flatMap(record -> KplAggregates.unpack(record).stream())
                 .filter(record -> record.data().length > 0)
                 .forEach(record -> {

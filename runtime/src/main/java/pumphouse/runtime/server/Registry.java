@@ -12,9 +12,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 
 /** Where applications are in the log: their definitions, cursors, files and streams. */
@@ -28,7 +28,7 @@ final class Registry {
     private static final String FILE = "file-";
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final Log log;
+    private final StreamLog log;
 
     /** How far an application's output has been committed. A writer that expects another generation is refused. */
     record Cursor(long generation, long position) {
@@ -40,7 +40,7 @@ final class Registry {
         }
     }
 
-    Registry(Log log) {
+    Registry(StreamLog log) {
         this.log = log;
     }
 

@@ -7,8 +7,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import pumphouse.log.Log;
 import pumphouse.log.NewRecord;
+import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
@@ -43,7 +43,7 @@ final class StatusStream {
     }
 
     /** Writes nothing unless the stream exists, which it does once an application reads it. */
-    static void publish(Log log, Supplier<List<ApplicationStatus>> statuses) {
+    static void publish(StreamLog log, Supplier<List<ApplicationStatus>> statuses) {
         log.stream(NAME).ifPresent(stream -> {
             List<NewRecord> records = statuses.get().stream()
                     .map(status -> new NewRecord(status.name(), row(status, log.freeBytes())))

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import pumphouse.log.Log;
 import pumphouse.log.LogException;
+import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 import pumphouse.sql.text.Located;
 
 /** The external schemas and the views, as values in the log. Each change is durable when it returns. */
-record Catalog(Log log) {
+record Catalog(StreamLog log) {
     static final int FORMAT_VERSION = 1;
 
     private static final String SCHEMAS = "warehouse/schema/";

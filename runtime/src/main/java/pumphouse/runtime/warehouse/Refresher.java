@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import pumphouse.log.Log;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationStatus;
-import pumphouse.runtime.server.Applications;
 import pumphouse.runtime.server.Deployment;
 import pumphouse.sql.redshift.Translation;
 import pumphouse.sql.text.SqlText;
@@ -24,8 +24,8 @@ import pumphouse.sql.text.SqlText;
 final class Refresher {
     private static final Duration BETWEEN_HEALTH_CHECKS = Duration.ofMillis(500);
 
-    private final Log log;
-    private final Applications applications;
+    private final StreamLog log;
+    private final ApplicationControl applications;
 
     /** An application's name, once for each REFRESH that is under way. */
     private final List<String> awaited = new ArrayList<>();
@@ -33,7 +33,7 @@ final class Refresher {
     /** A REFRESH that is under way. It is done when {@code level} is. */
     record Refresh(StoredView view, CompletableFuture<Void> level) {}
 
-    Refresher(Log log, Applications applications) {
+    Refresher(StreamLog log, ApplicationControl applications) {
         this.log = log;
         this.applications = applications;
     }

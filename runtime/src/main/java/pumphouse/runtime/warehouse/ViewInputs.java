@@ -2,8 +2,8 @@ package pumphouse.runtime.warehouse;
 
 import java.util.ArrayList;
 import java.util.List;
-import pumphouse.log.Log;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.sql.Names;
 import pumphouse.sql.redshift.Inputs;
 import pumphouse.sql.redshift.ViewQuery;
@@ -16,12 +16,12 @@ import pumphouse.sql.text.Located;
  * must come out the same.
  */
 final class ViewInputs implements Inputs {
-    private final Log log;
+    private final StreamLog log;
     private final Catalog catalog;
     private final List<String> bases = new ArrayList<>();
     private String schema = "";
 
-    ViewInputs(Log log, Catalog catalog) {
+    ViewInputs(StreamLog log, Catalog catalog) {
         this.log = log;
         this.catalog = catalog;
     }

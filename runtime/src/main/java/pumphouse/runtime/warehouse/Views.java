@@ -3,8 +3,8 @@ package pumphouse.runtime.warehouse;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
-import pumphouse.log.Log;
-import pumphouse.runtime.server.Applications;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.Deployment;
 import pumphouse.sql.Environment;
 import pumphouse.sql.SqlCompiler;
@@ -24,7 +24,7 @@ import pumphouse.sql.text.SqlText;
  * <p>A view exists while its application does. Its entry in the catalog is written before the application is deployed
  * and removed after it is dropped, so whatever fails in between leaves only an entry for {@link #forgetDropped}.
  */
-record Views(Log log, Applications applications, Catalog catalog, Refresher refresher) {
+record Views(StreamLog log, ApplicationControl applications, Catalog catalog, Refresher refresher) {
     void forgetDropped() {
         catalog.views().stream()
                 .filter(view -> applications.status(view.application()).isEmpty())

@@ -7,10 +7,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
-import pumphouse.log.Log;
 import pumphouse.log.LogException;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationException;
-import pumphouse.runtime.server.Applications;
 import pumphouse.sql.redshift.Command;
 import pumphouse.sql.redshift.CommandParser;
 import pumphouse.sql.redshift.Folding;
@@ -39,7 +39,7 @@ public final class Warehouse {
     private final Views views;
 
     /** Stops any refresh that the server's last end cut short. */
-    public Warehouse(Log log, Applications applications) {
+    public Warehouse(StreamLog log, ApplicationControl applications) {
         catalog = new Catalog(log);
         refresher = new Refresher(log, applications);
         views = new Views(log, applications, catalog, refresher);
