@@ -1,18 +1,13 @@
 package pumphouse.cli;
 
 import java.io.IOException;
-import java.util.Locale;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.runtime.files.Input;
 import pumphouse.runtime.files.Sample;
-import pumphouse.sql.Names;
 import pumphouse.sql.plan.Options;
-import pumphouse.sql.plan.RecordField;
-import pumphouse.sql.text.Located;
 import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlText;
 
@@ -44,26 +39,8 @@ final class DiscoverCommand extends Subcommand {
     protected int run(Terminal terminal) throws IOException {
         Input input = new FileArgument(null, file).toInput(terminal);
         Options given = new Options(
-                sourceOptions.stated(), new Span(new SqlText(SourceOptions.COMMAND_LINE, file), 0, file.length()));
-        Sample sample = Sample.of(input, given);
-        String columns = sample.fields().stream().map(DiscoverCommand::column).collect(Collectors.joining(",\n    "));
-        String options = sample.options().values().entrySet().stream()
-                .map(option -> option.getKey() + " = "
-                        + Names.literal(option.getValue().value()))
-                .collect(Collectors.joining(", "));
-        terminal.print("CREATE SOURCE %s (\n    %s)\n  WITH (%s);".formatted(identifier(name), columns, options));
+                sourceOptions.stated(), new Span(new SqlText(FileOptions.COMMAND_LINE, file), 0, file.length()));
+        terminal.print(Sample.of(input, given).declaration(name));
         return ExitStatus.DONE;
-    }
-
-    private static String column(RecordField field) {
-        Located path = field.path();
-        return Names.quote(field.field().name()) + " " + field.field().type()
-                + (path == null ? "" : " PATH " + Names.literal(path.value()));
-    }
-
-    /** A plain name stays as it was typed, and so means what it would mean in SQL. */
-    private static String identifier(String name) {
-        String folded = name.toUpperCase(Locale.ROOT);
-        return Names.quote(folded).equals(folded) ? name : Names.quote(name);
     }
 }

@@ -34,7 +34,7 @@ final class Failures {
         }
         if (failure instanceof SqlException wrong) {
             terminal.tell(wrong.getMessage());
-            boolean onCommandLine = wrong.diagnostic().span().text().name().equals(SourceOptions.COMMAND_LINE);
+            boolean onCommandLine = wrong.diagnostic().span().text().name().equals(FileOptions.COMMAND_LINE);
             return onCommandLine ? ExitStatus.WRONG_USAGE : ExitStatus.FAILED;
         }
         terminal.tell("pumphouse: " + describe(failure));

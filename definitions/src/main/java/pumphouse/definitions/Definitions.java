@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import pumphouse.definitions.document.Documents;
 import pumphouse.definitions.document.Faults;
 import pumphouse.definitions.document.Node;
@@ -58,6 +59,15 @@ public final class Definitions {
      */
     public static List<ImportedApplication> read(Path file, Map<String, String> parameters) {
         SqlText text = Documents.read(file, new Span(new SqlText(Faults.printable(file.toString()), ""), 0, 0));
+        return read(text, file, parameters);
+    }
+
+    /** As {@link #read(Path, Map)}, but no file is read, so the text may come from anyone. */
+    public static List<ImportedApplication> read(SqlText text, Map<String, String> parameters) {
+        return read(text, null, parameters);
+    }
+
+    private static List<ImportedApplication> read(SqlText text, @Nullable Path file, Map<String, String> parameters) {
         Budget budget = new Budget();
         Node document = templateBody(Documents.parse(text));
         if (document instanceof Node.Mapping top) {
@@ -69,7 +79,8 @@ public final class Definitions {
             Application application =
                     Application.of(root.find("ApplicationDetail").orElse(root));
             if (application.isRecognized()) {
-                String name = application.name().orElse(String.valueOf(file.getFileName()));
+                String name =
+                        application.name().orElse(file == null ? text.name() : String.valueOf(file.getFileName()));
                 List<Diagnostic> warnings = new TreeSet<>(parameters.keySet())
                         .stream()
                                 .map(parameter -> Faults.warning(

@@ -12,7 +12,9 @@ import pumphouse.engine.graph.Graph;
 import pumphouse.engine.graph.StepContext;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.time.EventClock;
+import pumphouse.rows.Batch;
 import pumphouse.sql.plan.Plan;
+import pumphouse.sql.plan.StreamDefinition;
 
 /**
  * A running application. It is given the input log, in order, and gives its {@link Output} every row that follows from
@@ -134,6 +136,11 @@ public final class Dataflow {
 
     public Map<Part, Counts> counts() {
         return graph.counts();
+    }
+
+    /** A row for each key of the alert that is firing: the alert's columns, and then when it fired. It reads every key. */
+    public Batch firing(StreamDefinition alert) {
+        return graph.firing(alert);
     }
 
     /** The rows written to {@code error_stream} since the first start. */

@@ -7,12 +7,10 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import pumphouse.runtime.files.FileRecords;
 
 /** Sends records to a stream in order, a batch at a time. Each has an idempotency key, so it can be tried again safely. */
-final class Batches {
-    /** A request takes 16 MB, and base64 makes a record a third larger. */
-    static final int LARGEST_RECORD = 11 << 20;
-
+final class Batches implements FileRecords.Destination {
     private static final int BATCH_RECORDS = 10_000;
     private static final int BATCH_BYTES = 2 << 20;
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -31,11 +29,12 @@ final class Batches {
                 + (partitionKey == null ? "" : "?partition-key=" + Client.encode(partitionKey));
     }
 
-    void add(byte[] record) throws IOException {
+    @Override
+    public void add(byte[] record) throws IOException {
         if (batch.size() == BATCH_RECORDS || batchBytes + record.length > BATCH_BYTES) {
             flush();
         }
-        if (record.length > LARGEST_RECORD) {
+        if (record.length > FileRecords.LARGEST_RECORD) {
             throw new IOException("Record " + Reports.number(sent + 1) + " is over 11 MB, which is too large to put.");
         }
         batch.addObject().put("data-base64", record);
@@ -43,7 +42,8 @@ final class Batches {
     }
 
     /** Returns once all that was added is on the server's disk. */
-    void flush() throws IOException {
+    @Override
+    public void flush() throws IOException {
         if (!batch.isEmpty()) {
             HttpRequest.Builder request = client.request(
                             "POST", path, Client.JSON.createObjectNode().set("records", batch))

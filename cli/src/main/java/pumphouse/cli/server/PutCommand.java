@@ -4,20 +4,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.cli.ExitStatus;
 import pumphouse.cli.FileArgument;
+import pumphouse.cli.FileOptions;
 import pumphouse.cli.ProgressBar;
-import pumphouse.cli.SourceOptions;
 import pumphouse.cli.Terminal;
 import pumphouse.formats.InputException;
+import pumphouse.runtime.files.FileRecords;
 import pumphouse.runtime.files.Input;
 import pumphouse.sql.Environment;
 import pumphouse.sql.SqlCompiler;
@@ -56,22 +56,12 @@ final class PutCommand extends ClientCommand {
     @Nullable
     String partitionKey;
 
-    @Option(
-            names = "--input-format",
-            paramLabel = "FORMAT",
-            description = "json, csv, tsv, xml or text. Default: by the file's name, or else its content.")
-    @Nullable
-    String format;
-
-    @Option(
-            names = "--with",
-            paramLabel = "OPTION=VALUE",
-            description = "Another option of the file, such as date_order=dmy.")
-    Map<String, String> options = new LinkedHashMap<>();
+    @Mixin
+    FileOptions fileOptions = new FileOptions();
 
     @Override
     int run(Client client, Terminal terminal) throws IOException {
-        Options stated = SourceOptions.ofFile(format, options);
+        Options stated = fileOptions.toOptions();
         List<Input> inputs = (files.isEmpty() ? List.of("-") : files)
                 .stream()
                         .map(file -> new FileArgument(null, file).toInput(terminal))

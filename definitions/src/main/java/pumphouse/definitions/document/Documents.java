@@ -11,7 +11,7 @@ import pumphouse.sql.text.SqlText;
 /** Reads files, and parses them as JSON or YAML according to their content. */
 public final class Documents {
     private static final int DEEPEST_NESTING = 500;
-    private static final int LARGEST_FILE_MEGABYTES = 2;
+    public static final int LARGEST_FILE_MEGABYTES = 2;
 
     private Documents() {}
 

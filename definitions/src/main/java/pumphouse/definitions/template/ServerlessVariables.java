@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pumphouse.definitions.document.Documents;
 import pumphouse.definitions.document.Faults;
 import pumphouse.definitions.document.Node;
@@ -35,13 +36,13 @@ final class ServerlessVariables {
     private static final Pattern STRUCTURED_FILE = Pattern.compile("(?i)\\.(?:ya?ml|json)$");
     private static final List<String> PROJECT_FILES = List.of("serverless.yml", "serverless.yaml", "serverless.json");
 
-    private final Path definition;
+    private final @Nullable Path definition;
     private final Node document;
     private final Arguments arguments;
     private final Budget budget;
     private final Map<Path, Node> files = new HashMap<>();
 
-    ServerlessVariables(Path definition, Node document, Arguments arguments, Budget budget) {
+    ServerlessVariables(@Nullable Path definition, Node document, Arguments arguments, Budget budget) {
         this.definition = definition;
         this.document = document;
         this.arguments = arguments;
@@ -140,20 +141,25 @@ final class ServerlessVariables {
                     .orElseThrow(() -> Faults.invalid(
                             blame,
                             "There is no file " + path,
-                            "The path counts from the folder that holds serverless.yml."));
+                            definition == null
+                                    ? "A definition that names other files must be imported by the command, in its folder."
+                                    : "The path counts from the folder that holds serverless.yml."));
         } catch (InvalidPathException e) {
             throw Faults.invalid(blame, path + " is not a path", "Remove the characters that a file name cannot have.");
         }
     }
 
     private Path asTheUserWouldName(Path file) {
-        return definition.isAbsolute()
+        return definition != null && definition.isAbsolute()
                 ? file.normalize()
                 : Path.of("").toAbsolutePath().relativize(file.normalize());
     }
 
     private Stream<Path> folders() {
-        return Stream.iterate(definition.toAbsolutePath().normalize().getParent(), Objects::nonNull, Path::getParent);
+        return definition == null
+                ? Stream.empty()
+                : Stream.iterate(
+                        definition.toAbsolutePath().normalize().getParent(), Objects::nonNull, Path::getParent);
     }
 
     private Node load(Path file, Span blame) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import pumphouse.definitions.document.Faults;
 import pumphouse.definitions.document.Node;
 import pumphouse.sql.text.Diagnostic;
@@ -31,7 +32,8 @@ public final class Template {
     private final Conditions conditions;
     private final Span start;
 
-    public Template(Path file, Node document, Map<String, String> parameters, Budget budget) {
+    /** With no {@code file}, no variable reads one. */
+    public Template(@Nullable Path file, Node document, Map<String, String> parameters, Budget budget) {
         start = new Span(document.span().text(), 0, 0);
         arguments = new Arguments(parameters);
         conditions = new Conditions(this, budget);

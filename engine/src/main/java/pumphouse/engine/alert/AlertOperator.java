@@ -208,6 +208,23 @@ public final class AlertOperator implements KeyedOperator {
         keys.remove(slot);
     }
 
+    /** Adds a row for each key that is firing: the alert's columns, and then when it fired. */
+    public void addFiring(BatchBuilder rows) {
+        Batch stored = keys.keys();
+        int keyCount = alert.keys().size();
+        for (int slot : keys.slotsInUse()) {
+            if (facts.get(slot, FIRING) != 0) {
+                int row = rows.addRows(1);
+                for (int index = 0; index < keyCount; index++) {
+                    rows.column(index).copy(row, stored.column(index), slot);
+                }
+                rows.column(keyCount).set(row, "firing");
+                rows.column(keyCount + 1).copy(row, messages.column(0), slot);
+                rows.column(keyCount + 2).set(row, facts.get(slot, FIRES_AT));
+            }
+        }
+    }
+
     /** Asks every key, since the queue's times may be out of date. Only an idle source needs this. */
     @Override
     public long lastTimer() {

@@ -1,5 +1,7 @@
 package pumphouse.engine.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,10 +15,17 @@ import pumphouse.engine.Output;
 import pumphouse.engine.Part;
 import pumphouse.engine.Setup;
 import pumphouse.engine.Snapshot;
+import pumphouse.engine.alert.AlertOperator;
+import pumphouse.engine.operator.KeyedOperator;
+import pumphouse.engine.operator.KeyedStage;
 import pumphouse.engine.operator.Operator;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.time.EventClock;
 import pumphouse.rows.Batch;
+import pumphouse.rows.BatchBuilder;
+import pumphouse.rows.Field;
+import pumphouse.rows.Schema;
+import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Source;
@@ -81,6 +90,22 @@ public final class Graph {
         Map<Part, Counts> counts = new LinkedHashMap<>();
         parts.forEach((part, built) -> counts.put(part, built.tallies.counts()));
         return counts;
+    }
+
+    /** As {@link pumphouse.engine.Dataflow#firing}. */
+    public Batch firing(StreamDefinition alert) {
+        BatchBuilder rows =
+                new BatchBuilder(alert.schema().concat(Schema.of(new Field("SINCE", SqlType.TIMESTAMP))), 0);
+        for (Operator operator : requireNonNull(parts.get(new Part(alert.name(), alert.name()))).operators) {
+            if (operator instanceof KeyedStage stage) {
+                for (KeyedOperator partition : stage.partitions()) {
+                    if (partition instanceof AlertOperator keys) {
+                        keys.addFiring(rows);
+                    }
+                }
+            }
+        }
+        return rows.build();
     }
 
     /** Runs the step that the {@link #context} has begun. */

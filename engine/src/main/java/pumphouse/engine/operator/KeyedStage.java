@@ -31,6 +31,10 @@ public final class KeyedStage implements Operator {
         this.rejections = rejections;
     }
 
+    public List<KeyedOperator> partitions() {
+        return partitions;
+    }
+
     @Override
     public Slice process(List<Slice> inputs) {
         Slice input = inputs.get(0);

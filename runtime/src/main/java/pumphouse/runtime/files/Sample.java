@@ -7,9 +7,13 @@ import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.SequenceInputStream;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 import pumphouse.formats.Discovery;
+import pumphouse.sql.Names;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.RecordField;
+import pumphouse.sql.text.Located;
 
 /**
  * What discovery found in the start of an input.
@@ -25,6 +29,28 @@ public record Sample(List<RecordField> fields, Options options, Input input) {
         }
         Tap tap = new Tap(input.opener().open());
         return discover(new Input(input.name(), true, tap::replay), tap, given);
+    }
+
+    /** The statement that declares a source of such records. */
+    public String declaration(String name) {
+        String columns = fields.stream().map(Sample::column).collect(Collectors.joining(",\n    "));
+        String with = options.values().entrySet().stream()
+                .map(option -> option.getKey() + " = "
+                        + Names.literal(option.getValue().value()))
+                .collect(Collectors.joining(", "));
+        return "CREATE SOURCE %s (\n    %s)\n  WITH (%s);".formatted(identifier(name), columns, with);
+    }
+
+    private static String column(RecordField field) {
+        Located path = field.path();
+        return Names.quote(field.field().name()) + " " + field.field().type()
+                + (path == null ? "" : " PATH " + Names.literal(path.value()));
+    }
+
+    /** A plain name stays as it was typed, and so means what it would mean in SQL. */
+    private static String identifier(String name) {
+        String folded = name.toUpperCase(Locale.ROOT);
+        return Names.quote(folded).equals(folded) ? name : Names.quote(name);
     }
 
     private static Sample discover(Input input, InputStream bytes, Options given) throws IOException {

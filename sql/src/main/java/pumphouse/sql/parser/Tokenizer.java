@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * keywords, and which brackets hold a query. A token's start and stop are {@code String} indexes.
  */
 final class Tokenizer {
-    private static final Map<String, Integer> KEYWORDS = new HashMap<>();
+    static final Map<String, Integer> KEYWORDS = new HashMap<>();
     private static final Set<Integer> QUERY_STARTS = Set.of(SqlParser.SELECT, SqlParser.VALUES, SqlParser.WITH);
     private static final Set<Integer> AFTER_QUERY = Set.of(
             SqlParser.CLOSE, SqlParser.UNION, SqlParser.INTERSECT, SqlParser.EXCEPT, SqlParser.ORDER, SqlParser.LIMIT);

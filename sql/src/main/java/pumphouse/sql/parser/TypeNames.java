@@ -15,7 +15,7 @@ import pumphouse.sql.text.SqlException;
 /** Reads the names of types. */
 final class TypeNames {
     private static final int ABSENT = -1;
-    private static final List<String> USUAL = List.of(
+    static final List<String> USUAL = List.of(
             "INTEGER", "BIGINT", "SMALLINT", "DOUBLE", "REAL", "DECIMAL", "VARCHAR", "BOOLEAN", "TIMESTAMP", "DATE");
 
     /** What other languages call our types. */

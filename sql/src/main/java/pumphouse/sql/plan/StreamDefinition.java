@@ -13,6 +13,10 @@ public record StreamDefinition(String name, Schema schema, List<Pump> pumps) {
         pumps = List.copyOf(pumps);
     }
 
+    public boolean isAlert() {
+        return pumps.size() == 1 && pumps.get(0).query().nodes().anyMatch(PlanNode.Alert.class::isInstance);
+    }
+
     /** A continuous query whose columns have exactly the types of its stream, NOT NULL checks included. */
     public record Pump(String name, PlanNode query) {}
 }

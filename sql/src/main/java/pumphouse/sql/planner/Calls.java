@@ -23,7 +23,7 @@ import pumphouse.sql.text.SqlException;
 /** Binds a call, by finding out which kind of function it names. The application's own come first. */
 final class Calls {
     /** The functions whose arguments are set apart by keywords, and how each is written. */
-    private static final Map<String, String> KEYWORD_FORMS = Map.of(
+    static final Map<String, String> KEYWORD_FORMS = Map.of(
             "STEP", "STEP(t BY INTERVAL '10' SECOND)",
             "FLOOR", "FLOOR(x) or FLOOR(t TO MINUTE)",
             "CEIL", "CEIL(x) or CEIL(t TO MINUTE)",

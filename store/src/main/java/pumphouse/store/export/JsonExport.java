@@ -12,8 +12,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pumphouse.store.query.QueryException;
 import pumphouse.store.query.ResultColumn;
+import pumphouse.store.query.ResultType;
 import pumphouse.store.query.Rows;
 import pumphouse.store.rollup.Box;
+import pumphouse.store.rollup.Extent;
 import pumphouse.store.rollup.Geohash;
 
 /** Rows as one JSON object. If the query fails, a member {@code error} follows the rows so far, and the object is left open. */
@@ -37,6 +39,20 @@ public final class JsonExport {
             json.writeFieldName("columns");
             write(json, rows.columns().stream().map(ResultColumn::name).toList());
             finish(json, "rows", rows, row -> write(json, Arrays.asList(row)));
+        }
+    }
+
+    /** As {@link #arrays}, with the {@code types} of the columns, no more than {@code mostRows}, and whether there are {@code more}. */
+    public static void grid(Rows rows, long mostRows, OutputStream out) throws IOException {
+        try (JsonGenerator json = JSON.createGenerator(out)) {
+            json.writeStartObject();
+            json.writeFieldName("columns");
+            write(json, rows.columns().stream().map(ResultColumn::name).toList());
+            json.writeFieldName("types");
+            write(json, rows.columns().stream().map(JsonExport::typeOf).toList());
+            json.writeBooleanField(
+                    "more", writeRows(json, "rows", rows, mostRows, row -> write(json, Arrays.asList(row))));
+            end(json);
         }
     }
 
@@ -68,6 +84,24 @@ public final class JsonExport {
         }
     }
 
+    /** {@code {"rows":2,"from":"…","to":"…","precision":5,"bbox":[west,south,east,north]}} */
+    public static void extent(Extent extent, OutputStream out) throws IOException {
+        Box box = extent.box();
+        try (JsonGenerator json = JSON.createGenerator(out)) {
+            json.writeStartObject();
+            json.writeNumberField("rows", extent.rows());
+            json.writeFieldName("from");
+            write(json, extent.from());
+            json.writeFieldName("to");
+            write(json, extent.to());
+            json.writeFieldName("precision");
+            write(json, extent.precision());
+            json.writeFieldName("bbox");
+            write(json, box == null ? null : List.of(box.west(), box.south(), box.east(), box.north()));
+            end(json);
+        }
+    }
+
     static String textOf(List<?> list) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = JSON.createGenerator(text)) {
@@ -79,9 +113,17 @@ public final class JsonExport {
     }
 
     private static void finish(JsonGenerator json, String member, Rows rows, RowWriter writer) throws IOException {
+        writeRows(json, member, rows, Long.MAX_VALUE, writer);
+        end(json);
+    }
+
+    /** Returns whether rows were left. */
+    private static boolean writeRows(JsonGenerator json, String member, Rows rows, long most, RowWriter writer)
+            throws IOException {
         json.writeArrayFieldStart(member);
+        @Nullable Object[] row;
         try {
-            for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+            for (long written = 0; (row = rows.next()) != null && written < most; written++) {
                 writer.write(row);
             }
         } catch (QueryException failure) {
@@ -90,8 +132,16 @@ public final class JsonExport {
             throw failure;
         }
         json.writeEndArray();
+        return row != null;
+    }
+
+    private static void end(JsonGenerator json) throws IOException {
         json.writeEndObject();
         json.writeRaw('\n');
+    }
+
+    private static String typeOf(ResultColumn column) {
+        return (column.type() == ResultType.TEXT ? "VARCHAR" : column.type().name()) + (column.isArray() ? "[]" : "");
     }
 
     private static void writeOutline(JsonGenerator json, @Nullable Box box) throws IOException {

@@ -1,4 +1,4 @@
-package pumphouse.cli.server;
+package pumphouse.runtime.files;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,8 +27,6 @@ import pumphouse.rows.Column;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
-import pumphouse.runtime.files.Input;
-import pumphouse.runtime.files.Sample;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.plan.RecordLayout;
@@ -41,16 +39,27 @@ import pumphouse.sql.text.Located;
  * for its header, delimiter and spelling of numbers and dates, so each row is read here and written out in full.
  *
  * @param source how an application reads the stream; null if none does with declared columns
- * @param stated the options on the command line
+ * @param stated options of the file, which win over the source's
  */
-record FileRecords(@Nullable RecordLayout source, Options stated) {
+public record FileRecords(@Nullable RecordLayout source, Options stated) {
+    /** A request takes 16 MB, and base64 makes a record a third larger. */
+    public static final int LARGEST_RECORD = 11 << 20;
+
+    /** Takes the records, in order. It must refuse one over {@link #LARGEST_RECORD}, which may have been cut short. */
+    public interface Destination {
+        void add(byte[] record) throws IOException;
+
+        /** No further record is ready. */
+        default void flush() throws IOException {}
+    }
+
     /** Makes the record of one row. */
     private interface Encoding {
         byte[] of(Decoded rows, int row);
     }
 
     /** A record that cannot be read is reported to {@code faults}. If it was to be sent as it is, it still is. */
-    void read(Input file, Batches batches, Consumer<String> faults) throws IOException {
+    public void read(Input file, Destination records, Consumer<String> faults) throws IOException {
         String wanted = sourceOption("format").orElse("json").toLowerCase(Locale.ROOT);
         Options options = optionsFor(wanted);
         boolean known =
@@ -62,9 +71,9 @@ record FileRecords(@Nullable RecordLayout source, Options stated) {
         String format = formatOf(sample.options());
         if (format.equals("xml")) {
             try (InputStream document = sample.input().opener().open()) {
-                batches.add(document.readNBytes(Batches.LARGEST_RECORD + 1));
+                records.add(document.readNBytes(LARGEST_RECORD + 1));
             }
-            batches.flush();
+            records.flush();
         } else if (format.equals("json") || format.equals("text") || byPosition) {
             Located path = new Located("$", stated.owner());
             RecordField whole = new RecordField(
@@ -77,7 +86,7 @@ record FileRecords(@Nullable RecordLayout source, Options stated) {
                     ? requireNonNull(rows.origins().record(row))
                     : Objects.requireNonNullElse(cell(SqlType.VARCHAR, rows, 0, row), "null")
                             .getBytes(StandardCharsets.UTF_8);
-            send(sample.input(), new RecordLayout(List.of(whole), plain), asItIs, true, batches, faults);
+            send(sample.input(), new RecordLayout(List.of(whole), plain), asItIs, true, records, faults);
         } else {
             RecordLayout table = tableLayout(sample, options, wanted);
             send(
@@ -85,7 +94,7 @@ record FileRecords(@Nullable RecordLayout source, Options stated) {
                     table,
                     wanted.equals("json") ? asJson(table) : asCsv(table, wanted),
                     false,
-                    batches,
+                    records,
                     faults);
         }
     }
@@ -155,7 +164,7 @@ record FileRecords(@Nullable RecordLayout source, Options stated) {
             RecordLayout layout,
             Encoding encoding,
             boolean verbatim,
-            Batches batches,
+            Destination records,
             Consumer<String> faults)
             throws IOException {
         Set<Integer> all = IntStream.range(0, layout.fields().size()).boxed().collect(Collectors.toSet());
@@ -164,17 +173,17 @@ record FileRecords(@Nullable RecordLayout source, Options stated) {
                 int row = 0;
                 for (Decoded.BadRecord bad : run.badRecords()) {
                     for (; row < bad.rowsBefore(); row++) {
-                        batches.add(encoding.of(run, row));
+                        records.add(encoding.of(run, row));
                     }
                     faults.accept(bad.message() + (verbatim ? " (put as it is)" : " (left out)"));
                     if (verbatim) {
-                        batches.add(bad.bytes());
+                        records.add(bad.bytes());
                     }
                 }
                 for (; row < run.rows().size(); row++) {
-                    batches.add(encoding.of(run, row));
+                    records.add(encoding.of(run, row));
                 }
-                batches.flush();
+                records.flush();
             }
         }
     }
