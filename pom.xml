@@ -25,6 +25,8 @@
     <module>engine</module>
     <module>log</module>
     <module>store</module>
+    <module>testkit</module>
+    <module>connectors</module>
     <module>runtime</module>
     <module>api</module>
     <module>cli</module>

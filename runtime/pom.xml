@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>pumphouse</groupId>
+      <artifactId>pumphouse-connectors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>pumphouse</groupId>
       <artifactId>pumphouse-definitions</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -50,6 +55,12 @@
       <artifactId>pumphouse-store</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>pumphouse</groupId>
+      <artifactId>pumphouse-testkit</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

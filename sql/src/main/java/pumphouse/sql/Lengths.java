@@ -2,6 +2,7 @@ package pumphouse.sql;
 
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pumphouse.rows.TimeField;
@@ -17,20 +18,24 @@ public final class Lengths {
     private Lengths() {}
 
     public static long millis(Located option) {
-        Matcher parts = LENGTH.matcher(option.value().strip().toLowerCase(Locale.ROOT));
-        if (parts.matches()) {
-            BigDecimal count = new BigDecimal(parts.group(1));
-            long unit = count.signum() == 0 && parts.group(2).isEmpty() ? 1 : unit(parts.group(2));
-            BigDecimal millis = count.multiply(BigDecimal.valueOf(unit)).stripTrailingZeros();
-            if (unit > 0 && millis.scale() <= 0) {
-                return millis.longValueExact();
-            }
+        return parse(option.value())
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.INVALID_OPTION,
+                        option.span(),
+                        Wording.excerpt(option.span()) + " is not a length of time",
+                        "Write a number and a unit, such as '500 ms', '0 seconds', '1 minute', '2h' or '7 days'."));
+    }
+
+    /** In milliseconds; empty for text that is no length. */
+    public static Optional<Long> parse(String text) {
+        Matcher parts = LENGTH.matcher(text.strip().toLowerCase(Locale.ROOT));
+        if (!parts.matches()) {
+            return Optional.empty();
         }
-        throw new SqlException(
-                ErrorCode.INVALID_OPTION,
-                option.span(),
-                Wording.excerpt(option.span()) + " is not a length of time",
-                "Write a number and a unit, such as '500 ms', '0 seconds', '1 minute', '2h' or '7 days'.");
+        BigDecimal count = new BigDecimal(parts.group(1));
+        long unit = count.signum() == 0 && parts.group(2).isEmpty() ? 1 : unit(parts.group(2));
+        BigDecimal millis = count.multiply(BigDecimal.valueOf(unit)).stripTrailingZeros();
+        return unit > 0 && millis.scale() <= 0 ? Optional.of(millis.longValueExact()) : Optional.empty();
     }
 
     /** In milliseconds, or 0 for a word that is no unit. */

@@ -13,13 +13,13 @@ import pumphouse.api.analytics.Catalog.Entry;
 import pumphouse.api.analytics.Catalog.Status;
 import pumphouse.api.aws.AwsException;
 import pumphouse.api.aws.Fields;
+import pumphouse.connectors.StartPoint;
 import pumphouse.definitions.ImportedApplication;
 import pumphouse.formats.InputException;
 import pumphouse.log.StreamLog;
 import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationException;
 import pumphouse.runtime.server.Deployment;
-import pumphouse.runtime.server.StartPoint;
 import pumphouse.sql.text.SqlException;
 
 /**

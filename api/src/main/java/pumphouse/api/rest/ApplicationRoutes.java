@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import pumphouse.connectors.StartPoint;
 import pumphouse.definitions.DeclaredStream;
 import pumphouse.log.Bookmark;
 import pumphouse.log.LogRecord;
@@ -22,7 +23,6 @@ import pumphouse.runtime.server.ApplicationException;
 import pumphouse.runtime.server.ApplicationStatus;
 import pumphouse.runtime.server.Deployment;
 import pumphouse.runtime.server.ReplayReport;
-import pumphouse.runtime.server.StartPoint;
 import pumphouse.sql.text.SqlText;
 
 /** The routes below {@code /api/applications}. */

@@ -15,7 +15,7 @@ import pumphouse.log.Bookmark;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
-import pumphouse.runtime.server.StartPoint;
+import pumphouse.connectors.StartPoint;
 import pumphouse.sql.syntax.Wording;
 import pumphouse.store.Store;
 import pumphouse.store.StoredTable;

@@ -9,8 +9,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.cli.ExitStatus;
 import pumphouse.cli.Terminal;
+import pumphouse.connectors.StartPoint;
 import pumphouse.runtime.application.UsageException;
-import pumphouse.runtime.server.StartPoint;
 import pumphouse.sql.syntax.Wording;
 
 /** The commands that make one call about one deployed application. */

@@ -17,8 +17,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.cli.ExitStatus;
 import pumphouse.cli.Terminal;
+import pumphouse.connectors.StartPoint;
 import pumphouse.runtime.application.UsageException;
-import pumphouse.runtime.server.StartPoint;
 
 /** {@code pumphouse tail}. */
 @Command(

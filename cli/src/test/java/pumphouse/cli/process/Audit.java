@@ -15,12 +15,12 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pumphouse.api.server.Server;
+import pumphouse.connectors.StartPoint;
 import pumphouse.log.Log;
 import pumphouse.log.LogReader;
 import pumphouse.log.LogRecord;
 import pumphouse.runtime.server.Applications;
 import pumphouse.runtime.server.Deployment;
-import pumphouse.runtime.server.StartPoint;
 
 /** Opens a data folder that {@link Producers} filled, and checks that nothing was lost, repeated or changed. */
 final class Audit {

@@ -1,5 +1,7 @@
 package pumphouse.runtime.server;
 
+import pumphouse.connectors.StartPoint;
+
 import java.io.Closeable;
 import java.nio.file.Path;
 import java.util.List;

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.StartPoint;
 import pumphouse.formats.Layouts;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;

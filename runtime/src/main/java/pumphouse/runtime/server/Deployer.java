@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.StartPoint;
 import pumphouse.engine.Changes;
 import pumphouse.engine.Dataflow;
 import pumphouse.engine.Output;

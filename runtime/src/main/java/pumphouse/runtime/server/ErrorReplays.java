@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import pumphouse.connectors.StartPoint;
 import pumphouse.engine.ErrorOrigin;
 import pumphouse.log.Log;
 import pumphouse.log.LogReader;

@@ -5,6 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import pumphouse.connectors.StartPoint;
 import pumphouse.log.StreamInfo;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Plan;

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.StartPoint;
 import pumphouse.sql.text.SqlText;
 
 /**

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import pumphouse.connectors.StartPoint;
 import pumphouse.store.Dialect;
 import pumphouse.store.StoreSettings;
 import pumphouse.store.StoredTable;

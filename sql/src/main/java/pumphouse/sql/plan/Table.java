@@ -54,6 +54,19 @@ public record Table(
             Operation.ABS,
             Operation.ROUND);
 
+    /** The columns that tell its rows apart. None if rows are only added, or if some key of a view is not a column. */
+    public List<Integer> key() {
+        List<Expression> columns = asGroups().map(Grouped::columns).orElse(List.of());
+        List<Integer> key = IntStream.range(0, feedKey().size())
+                .mapToObj(part -> IntStream.range(0, columns.size())
+                        .filter(column ->
+                                columns.get(column) instanceof Expression.ColumnRef ref && ref.index() == part)
+                        .findFirst()
+                        .orElse(-1))
+                .toList();
+        return key.contains(-1) ? List.of() : key;
+    }
+
     /** The columns of the feed that say which row it changes. */
     public List<Integer> feedKey() {
         if (shape instanceof Upsert upsert) {

@@ -62,7 +62,8 @@ public final class ApplicationPlanner {
         String stream = catalog.streamForSink(sink.stream());
         Table table = catalog.table(sink.stream()).orElse(null);
         if (table == null) {
-            return new Sink(sink.name().value(), stream, catalog.spellings(sink.stream(), stream), sink.options());
+            return new Sink(
+                    sink.name().value(), stream, catalog.spellings(sink.stream(), stream), List.of(), sink.options());
         }
         String changes = "CHANGES(" + stream + ")";
         if (graph.declare(changes, table.schema())) {
@@ -74,7 +75,7 @@ public final class ApplicationPlanner {
             Name name = new Name(changes, changes, sink.stream().span());
             addPump(name, name, new Pipeline(rows).project(values, table.schema()));
         }
-        return new Sink(sink.name().value(), changes, table.schema().names(), sink.options());
+        return new Sink(sink.name().value(), changes, table.schema().names(), table.key(), sink.options());
     }
 
     private void plan(Statement statement) {

@@ -1,4 +1,4 @@
-package pumphouse.runtime.server;
+package pumphouse.connectors;
 
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;

@@ -1,0 +1,41 @@
+package pumphouse.connectors;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import pumphouse.rows.Batch;
+
+/**
+ * Rows that are delivered together. There is at least one.
+ *
+ * @param id 32 hexadecimal digits that no other parcel has
+ * @param number one more than that of the sink's parcel before, from 1
+ * @param rowtimes each row's ROWTIME; for a raw record, its log time
+ * @param logTime when the log took in the first row
+ * @param rowIds for each row, up to 100 letters, digits and hyphens that no other row of any sink has. They stay the same
+ *     when the sink is rewound
+ */
+public record Parcel(
+        String id,
+        long number,
+        Batch rows,
+        long[] rowtimes,
+        long logTime,
+        IntFunction<String> rowIds,
+        Refusals refusals) {
+    /** A row that the destination will never take. */
+    public record Refusal(int row, String reason) {}
+
+    /** Sends rows to {@code error_stream}. */
+    @FunctionalInterface
+    public interface Refusals {
+        /**
+         * Durable once it returns, so call it before committing the rest of the parcel. A row is reported once, however
+         * often it is refused.
+         */
+        void report(List<Refusal> refused);
+    }
+
+    public int size() {
+        return rows.size();
+    }
+}

@@ -1,0 +1,30 @@
+package pumphouse.connectors;
+
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pumphouse.sql.plan.Source;
+
+/** A system that records are fetched from. */
+public non-sealed interface SourceConnector extends Connector {
+    /** Throws {@code SqlException} for options that are right one by one, but not together. It reaches nothing. */
+    default void check(Settings settings, Source source) {}
+
+    /** It may reach the system, and throw: it is then called again later. */
+    RecordSource open(Context context) throws Exception;
+
+    /**
+     * @param source the statement, with its layout and event time
+     * @param start where to begin if there is no position. {@code latest} means the moment of this first opening, so the
+     *     first fetch should give a position even if it has no record
+     * @param position that of the last fetch that was committed, or null if there has been none
+     */
+    record Context(
+            Settings settings, Source source, StartPoint start, byte @Nullable [] position, InstantSource clock) {}
+
+    /**
+     * The options that say which records are read, such as a topic. A redeploy that changes one of them starts afresh,
+     * and any other keeps the position.
+     */
+    List<Option<?>> identity();
+}
