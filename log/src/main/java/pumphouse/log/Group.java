@@ -77,9 +77,9 @@ final class Group {
 
     StreamInfo create(String name, int shardCount, UnaryOperator<StreamInfo> setUp) {
         if (streams.containsKey(name)) {
-            throw new LogException(LogException.Reason.STREAM_EXISTS, "Stream " + name + " already exists");
+            throw LogException.streamExists(name);
         }
-        return save(setUp.apply(StreamInfo.create(name, shardCount, nextMoment())));
+        return save(setUp.apply(StreamInfo.create(nextMoment().position(), name, shardCount, nextMoment())));
     }
 
     StreamInfo change(StreamInfo stream, BiFunction<StreamInfo, Moment, StreamInfo> change) {
@@ -114,7 +114,7 @@ final class Group {
                 ? values.get(key).orElse(null)
                 : storage.get(Keys.CATALOG, Keys.text(Keys.VALUES + key));
         if (!Arrays.equals(actual, expected.orElse(null))) {
-            throw new LogException(LogException.Reason.CONFLICT, "The value of " + key + " has changed");
+            throw LogException.conflict(key);
         }
     }
 

@@ -6,9 +6,9 @@ package pumphouse.log;
  * @param refusals the requests that were to be tried again
  */
 public record IngestCounts(long requests, long records, long bytes, long refusals) {
-    static final IngestCounts NONE = new IngestCounts(0, 0, 0, 0);
+    public static final IngestCounts NONE = new IngestCounts(0, 0, 0, 0);
 
-    IngestCounts withCommitted(Transaction transaction) {
+    public IngestCounts withCommitted(Transaction transaction) {
         long moreRecords = 0;
         long moreBytes = 0;
         for (Transaction.Append append : transaction.appends()) {
@@ -20,7 +20,7 @@ public record IngestCounts(long requests, long records, long bytes, long refusal
         return new IngestCounts(requests + 1, records + moreRecords, bytes + moreBytes, refusals);
     }
 
-    IngestCounts withRefusal() {
+    public IngestCounts withRefusal() {
         return new IngestCounts(requests, records, bytes, refusals + 1);
     }
 }

@@ -35,10 +35,10 @@ import java.util.stream.Collectors;
  */
 public final class Log implements StreamLog {
     /** Producers are refused beyond this much waiting to be written. */
-    static final long MOST_QUEUED_BYTES = 128L << 20;
+    public static final long MOST_QUEUED_BYTES = 128L << 20;
 
     /** Producers are refused with less than this free, which leaves room for applications to go on. */
-    static final long RESERVED_DISK_BYTES = 256L << 20;
+    public static final long RESERVED_DISK_BYTES = 256L << 20;
 
     private final Storage storage;
     private final InstantSource clock;

@@ -36,6 +36,14 @@ public final class LogException extends RuntimeException {
         return new LogException(Reason.NO_SUCH_STREAM, "Stream " + name + " does not exist");
     }
 
+    public static LogException streamExists(String name) {
+        return new LogException(Reason.STREAM_EXISTS, "Stream " + name + " already exists");
+    }
+
+    public static LogException conflict(String key) {
+        return new LogException(Reason.CONFLICT, "The value of " + key + " has changed");
+    }
+
     public Reason reason() {
         return reason;
     }

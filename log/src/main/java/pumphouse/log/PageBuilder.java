@@ -4,25 +4,25 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Takes records until a page is full. */
-final class PageBuilder {
+public final class PageBuilder {
     private final int mostRecords;
     private final List<LogRecord> records = new ArrayList<>();
     private long bytesLeft;
     private boolean refused;
 
-    PageBuilder(int mostRecords, long mostBytes) {
+    public PageBuilder(int mostRecords, long mostBytes) {
         this.mostRecords = mostRecords;
         bytesLeft = mostBytes;
     }
 
-    boolean offer(LogRecord record) {
+    public boolean offer(LogRecord record) {
         bytesLeft -= record.data().length;
         refused = !records.isEmpty() && (records.size() >= mostRecords || bytesLeft < 0);
         return !refused && records.add(record);
     }
 
     /** {@code end} is the position up to which records were offered, unless one was refused. */
-    Page build(long end) {
+    public Page build(long end) {
         return new Page(records, refused ? records.get(records.size() - 1).position() : end, !refused);
     }
 }

@@ -7,12 +7,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Finds the open shard that a record belongs in. Confined to one thread. */
-final class Router {
+public final class Router {
     private final int[] numbers;
     private final BigInteger[] firstHashKeys;
     private final MessageDigest md5;
 
-    Router(StreamInfo stream) {
+    public Router(StreamInfo stream) {
         List<Shard> open = stream.openShards();
         numbers = open.stream().mapToInt(Shard::number).toArray();
         firstHashKeys = open.stream().map(Shard::firstHashKey).toArray(BigInteger[]::new);
@@ -23,7 +23,7 @@ final class Router {
         }
     }
 
-    int shardOf(NewRecord record, byte[] partitionKey) {
+    public int shardOf(NewRecord record, byte[] partitionKey) {
         if (numbers.length == 1) {
             return numbers[0];
         }

@@ -15,10 +15,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The stored form of a {@link StreamInfo}. */
-final class StreamCodec {
+public final class StreamCodec {
     private StreamCodec() {}
 
-    static byte[] encode(StreamInfo stream) {
+    public static byte[] encode(StreamInfo stream) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream output = new DataOutputStream(bytes)) {
             output.writeLong(stream.id());
@@ -41,7 +41,7 @@ final class StreamCodec {
         return bytes.toByteArray();
     }
 
-    static StreamInfo decode(byte[] bytes) {
+    public static StreamInfo decode(byte[] bytes) {
         try (DataInputStream input = new DataInputStream(new ByteArrayInputStream(bytes))) {
             long id = input.readLong();
             String name = input.readUTF();

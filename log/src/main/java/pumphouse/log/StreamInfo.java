@@ -37,7 +37,8 @@ public record StreamInfo(
         attributes = Collections.unmodifiableSortedMap(new TreeMap<>(attributes));
     }
 
-    static StreamInfo create(String name, int shardCount, Moment now) {
+    /** With shards that divide the hash keys evenly. */
+    public static StreamInfo create(long id, String name, int shardCount, Moment now) {
         BigInteger width = Shard.HASH_KEYS.divide(BigInteger.valueOf(shardCount));
         List<Shard> shards = new ArrayList<>();
         for (int number = 0; number < shardCount; number++) {
@@ -45,7 +46,7 @@ public record StreamInfo(
             BigInteger end = number == shardCount - 1 ? Shard.HASH_KEYS : first.add(width);
             shards.add(new Shard(number, first, end.subtract(BigInteger.ONE), List.of(), now, null));
         }
-        return new StreamInfo(now.position(), name, now.logTime(), DEFAULT_RETENTION, shards, 0, new TreeMap<>());
+        return new StreamInfo(id, name, now.logTime(), DEFAULT_RETENTION, shards, 0, new TreeMap<>());
     }
 
     public boolean isHidden() {
@@ -108,7 +109,7 @@ public record StreamInfo(
         return withShards(changed);
     }
 
-    StreamInfo trimmedThrough(long position) {
+    public StreamInfo trimmedThrough(long position) {
         return new StreamInfo(id, name, createdAt, retention, shards, Math.max(trimmedThrough, position), attributes);
     }
 

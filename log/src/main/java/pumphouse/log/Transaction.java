@@ -5,7 +5,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Records and values that the log takes all together or not at all. Filled by one thread, and not after its commit. */
@@ -16,9 +19,10 @@ public final class Transaction {
     private final Map<String, Function<Receipt, byte[]>> receipts = new LinkedHashMap<>();
     private long bytes;
 
-    record Append(StreamInfo stream, List<NewRecord> records) {}
+    /** Records for one stream. */
+    public record Append(StreamInfo stream, List<NewRecord> records) {}
 
-    /** Records get consecutive positions, in the order of the calls and of their lists. */
+    /** Records get their positions in the order of the calls and of their lists. */
     public Transaction append(StreamInfo stream, List<NewRecord> records) {
         appends.add(new Append(stream, records));
         for (NewRecord record : records) {
@@ -55,15 +59,23 @@ public final class Transaction {
         return bytes;
     }
 
-    List<Append> appends() {
+    /** Those that it expects or changes. */
+    public Set<String> keys() {
+        return Stream.of(expected, values, receipts)
+                .flatMap(map -> map.keySet().stream())
+                .collect(Collectors.toSet());
+    }
+
+    public List<Append> appends() {
         return appends;
     }
 
-    Map<String, Optional<byte[]>> expected() {
+    public Map<String, Optional<byte[]>> expected() {
         return expected;
     }
 
-    Map<String, Optional<byte[]>> values(Receipt receipt) {
+    /** What it sets, once its records have gone there. An empty value is deleted. */
+    public Map<String, Optional<byte[]>> values(Receipt receipt) {
         receipts.forEach((key, encoding) -> values.put(key, Optional.of(encoding.apply(receipt))));
         return values;
     }

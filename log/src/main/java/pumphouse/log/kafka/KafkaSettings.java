@@ -1,0 +1,103 @@
+package pumphouse.log.kafka;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import pumphouse.log.StreamInfo;
+
+/**
+ * Where a log is in Kafka.
+ *
+ * @param properties for every client: {@code bootstrap.servers}, and whatever security needs
+ * @param prefix begins the name of each topic, so that several logs can share the brokers
+ */
+public record KafkaSettings(Map<String, String> properties, String prefix) {
+    public static final String DEFAULT_PREFIX = "pumphouse";
+
+    /** Room for the largest record that Kinesis takes, of 10 MiB. */
+    public static final int MOST_BATCH_BYTES = 12 << 20;
+
+    /** How long brokers that do not answer are waited for. */
+    static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private static final int REQUEST_MILLIS = 15_000;
+
+    public KafkaSettings {
+        properties = Map.copyOf(properties);
+    }
+
+    public static KafkaSettings at(String servers, String prefix) {
+        return new KafkaSettings(Map.of("bootstrap.servers", servers), prefix);
+    }
+
+    /** {@code pumphouse.orders} for the stream {@code orders}; a hidden stream has a hyphen in the dot's place. */
+    public String topicOf(String stream) {
+        return stream.startsWith(StreamInfo.HIDDEN)
+                ? prefix + "-" + stream.substring(StreamInfo.HIDDEN.length()).replace('/', '-')
+                : prefix + "." + stream;
+    }
+
+    /** The properties may hold passwords. */
+    @Override
+    public String toString() {
+        return "Kafka at " + properties.get("bootstrap.servers");
+    }
+
+    Admin newAdmin() {
+        return Admin.create(with(Map.of("default.api.timeout.ms", (int) PATIENCE.toMillis())));
+    }
+
+    /** It sees only what is committed. A fetch that finds nothing is held for {@code fetchWait}, and delays the next. */
+    Consumer<byte[], byte[]> newConsumer(Duration fetchWait) {
+        return new KafkaConsumer<>(
+                with(Map.of(
+                        "isolation.level",
+                        "read_committed",
+                        "auto.offset.reset",
+                        "earliest",
+                        "allow.auto.create.topics",
+                        false,
+                        "max.poll.records",
+                        10_000,
+                        "fetch.max.wait.ms",
+                        (int) fetchWait.toMillis(),
+                        "default.api.timeout.ms",
+                        (int) PATIENCE.toMillis())),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer());
+    }
+
+    Producer<byte[], byte[]> newProducer(Map<String, Object> more) {
+        Map<String, Object> all = with(Map.of(
+                "acks",
+                "all",
+                "enable.idempotence",
+                true,
+                "max.request.size",
+                MOST_BATCH_BYTES,
+                "max.block.ms",
+                PATIENCE.toMillis(),
+                "delivery.timeout.ms",
+                (int) PATIENCE.toMillis()));
+        all.putIfAbsent("batch.size", 128 << 10);
+        all.putIfAbsent("linger.ms", 2);
+        all.putAll(more);
+        return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** What the log relies on wins over the user's properties. */
+    private Map<String, Object> with(Map<String, Object> fixed) {
+        Map<String, Object> all = new HashMap<>(properties);
+        all.put("request.timeout.ms", REQUEST_MILLIS);
+        all.put("enable.metrics.push", false);
+        all.putAll(fixed);
+        return all;
+    }
+}
