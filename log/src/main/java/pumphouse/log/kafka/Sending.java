@@ -1,15 +1,14 @@
 package pumphouse.log.kafka;
 
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import pumphouse.log.NewRecord;
 import pumphouse.log.Receipt;
-import pumphouse.log.Router;
 import pumphouse.log.Transaction;
 
 /** Hands records to a producer, and gathers where they went. */
@@ -21,10 +20,11 @@ final class Sending {
             Transaction transaction, KafkaSettings settings, Catalog catalog) {
         return transaction.appends().stream()
                 .flatMap(append -> {
-                    Router router = new Router(catalog.current(append.stream()));
+                    ToIntFunction<NewRecord> partitioner = KafkaRecords.partitioner(
+                            catalog.current(append.stream()).shards().size());
                     String topic = settings.topicOf(append.stream().name());
                     return append.records().stream()
-                            .map(record -> KafkaRecords.of(topic, shardOf(record, router), record));
+                            .map(record -> KafkaRecords.of(topic, partitioner.applyAsInt(record), record));
                 })
                 .toList();
     }
@@ -56,9 +56,5 @@ final class Sending {
             });
         }
         return receipt;
-    }
-
-    private static int shardOf(NewRecord record, Router router) {
-        return router.shardOf(record, record.partitionKey().getBytes(StandardCharsets.UTF_8));
     }
 }
