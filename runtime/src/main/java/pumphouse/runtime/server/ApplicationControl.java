@@ -1,12 +1,11 @@
 package pumphouse.runtime.server;
 
-import pumphouse.connectors.StartPoint;
-
 import java.io.Closeable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import pumphouse.connectors.StartPoint;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.sql.plan.RecordLayout;
