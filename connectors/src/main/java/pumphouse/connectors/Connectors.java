@@ -3,6 +3,8 @@ package pumphouse.connectors;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import pumphouse.connectors.file.FileSink;
+import pumphouse.connectors.s3.S3Sink;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Sink;
 import pumphouse.sql.plan.Source;
@@ -25,7 +27,7 @@ public final class Connectors {
             );
 
     public static final List<SinkConnector> SINKS = List.of(
-            // file, s3
+            new FileSink(), new S3Sink()
 
             // kafka
 

@@ -1,0 +1,2 @@
+/** The sink {@code file}: objects as files below a folder. */
+package pumphouse.connectors.file;
