@@ -174,6 +174,13 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-bom</artifactId>
+        <version>2.0.17</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <!-- The Kinesis Client Library needs the SDK above, at which these two do not resolve. -->
       <dependency>
         <groupId>software.amazon.awssdk</groupId>

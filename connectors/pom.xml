@@ -100,6 +100,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Silences the client libraries' logs, which may quote secrets. Their failures reach the status instead. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>pumphouse</groupId>
       <artifactId>pumphouse-testkit</artifactId>
