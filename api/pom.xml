@@ -86,6 +86,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>pumphouse</groupId>
+      <artifactId>pumphouse-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -35,11 +35,17 @@
       <artifactId>checker-qual</artifactId>
       <version>3.55.1</version>
     </dependency>
+    <dependency>
+      <groupId>pumphouse</groupId>
+      <artifactId>pumphouse-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <!-- Other modules' tests start PostgreSQL with this module's fixture. -->
+      <!-- Other modules' tests make stores with this module's fixture. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

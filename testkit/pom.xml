@@ -21,6 +21,14 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+    </dependency>
   </dependencies>
 
   <profiles>
@@ -39,6 +47,13 @@
           <version>${kafka.version}</version>
           <optional>true</optional>
         </dependency>
+        <dependency>
+          <groupId>org.opensearch.distribution.integ-test-zip</groupId>
+          <artifactId>opensearch</artifactId>
+          <version>2.19.6</version>
+          <type>zip</type>
+          <optional>true</optional>
+        </dependency>
       </dependencies>
       <build>
         <plugins>
@@ -53,6 +68,18 @@
                 </goals>
                 <configuration>
                   <outputFile>${project.build.outputDirectory}/pumphouse/testkit/kafka.classpath</outputFile>
+                  <excludeTypes>zip</excludeTypes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>opensearch</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.outputDirectory}/pumphouse/testkit/opensearch.classpath</outputFile>
+                  <includeArtifactIds>opensearch</includeArtifactIds>
                 </configuration>
               </execution>
             </executions>

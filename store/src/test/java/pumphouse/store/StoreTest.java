@@ -27,7 +27,7 @@ class StoreTest {
     @ParameterizedTest
     @EnumSource
     void refusesAnotherFormat(Dialect dialect) throws SQLException {
-        StoreSettings settings = TestPostgres.settingsFor(dialect);
+        StoreSettings settings = TestStores.settingsFor(dialect);
         try (Store store = new Store(data, settings);
                 Connection writer = store.database().connectWriter()) {
             Jdbc.run(writer, "UPDATE " + Catalog.FORMAT + " SET version = 2");
@@ -61,7 +61,7 @@ class StoreTest {
 
     @Test
     void postgresReadersCannotWriteOrSeeTheCatalog() throws SQLException {
-        try (Store store = new Store(data, TestPostgres.newDatabase());
+        try (Store store = new Store(data, TestStores.newDatabase());
                 Connection reader = store.connect()) {
             assertThatThrownBy(() -> Jdbc.run(reader, "CREATE TABLE t (a INT)")).hasMessageContaining("read-only");
             assertThatThrownBy(() -> Jdbc.texts(reader, "SELECT * FROM " + Catalog.POSITIONS))
@@ -71,7 +71,7 @@ class StoreTest {
 
     @Test
     void queriesNeverRunAsASuperuser() {
-        String url = TestPostgres.newDatabase().url().replace("writer", "admin");
+        String url = TestStores.newDatabase().url().replace("writer", "admin");
         try (Store store = new Store(data, new StoreSettings(url, url))) {
             assertThatThrownBy(store::connect)
                     .hasMessageContaining("role admin")

@@ -1,9 +1,14 @@
 package pumphouse.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,6 +22,7 @@ final class ServerFolder {
     private final Path path;
     private final List<String> asOwner;
     private final List<Process> started = new CopyOnWriteArrayList<>();
+    private volatile Runnable beforeRemoval = () -> {};
 
     /** @param unprivileged whether the server refuses to run as root */
     ServerFolder(String server, boolean unprivileged) {
@@ -42,6 +48,23 @@ final class ServerFolder {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
+    }
+
+    /** Gives the server a copy that only it can read. */
+    Path copy(Path file) {
+        try {
+            Path copy = Files.copy(file, path.resolve(file.getFileName()));
+            Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("rw-------"));
+            handOver();
+            return copy;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** For a server that must be ended in a way of its own. */
+    void beforeRemoval(Runnable action) {
+        beforeRemoval = action;
     }
 
     /** Gives all that the folder holds to the user as whom its programs run. */
@@ -74,6 +97,15 @@ final class ServerFolder {
     static void stop(Process server) {
         server.destroy();
         server.onExit().join();
+    }
+
+    /** The files that Maven fetched for a server, as a class path. */
+    static String fetched(String server) {
+        try (InputStream listing = requireNonNull(ServerFolder.class.getResourceAsStream(server + ".classpath"))) {
+            return new String(listing.readAllBytes(), StandardCharsets.UTF_8).strip();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     static String ofJdk(String program) {
@@ -113,6 +145,7 @@ final class ServerFolder {
     }
 
     private void remove() {
+        beforeRemoval.run();
         for (Process process : started) {
             List<ProcessHandle> children =
                     process.isAlive() ? process.descendants().toList() : List.of();

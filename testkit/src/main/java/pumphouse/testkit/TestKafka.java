@@ -1,11 +1,5 @@
 package pumphouse.testkit;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A Kafka broker of one node, with transactions, in a process of its own. It creates no topic unasked. */
 public final class TestKafka {
+    public static final String USER = "guarded";
+    public static final String PASSWORD = "open-sesame-0815";
+
     /** Any 16 bytes, in base64. */
     private static final String CLUSTER_ID = "cHVtcGhvdXNlLXRlc3RzIQ";
 
@@ -36,6 +33,8 @@ public final class TestKafka {
 
     private final ServerFolder folder = new ServerFolder("kafka", false);
     private final int port = Ports.free();
+    private final int saslPort = Ports.free();
+    private final int certifiedPort = Ports.free();
     private final AtomicInteger topics = new AtomicInteger();
     private final Admin admin = Admin.create(clientProperties());
     private @Nullable Process process;
@@ -44,8 +43,18 @@ public final class TestKafka {
         folder.write("server.properties", """
                 process.roles=broker,controller
                 node.id=1
-                listeners=PLAINTEXT://127.0.0.1:%1$d,CONTROLLER://127.0.0.1:%2$d
+                listeners=PLAINTEXT://127.0.0.1:%1$d,CONTROLLER://127.0.0.1:%2$d,SASL_SSL://127.0.0.1:%3$d,SSL://127.0.0.1:%4$d
+                ssl.keystore.type=PEM
+                ssl.keystore.location=%5$s
+                ssl.truststore.type=PEM
+                ssl.truststore.location=%6$s
+                ssl.client.auth=required
+                sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256,SCRAM-SHA-512
+                listener.name.sasl_ssl.plain.sasl.jaas.config=%7$s.plain.PlainLoginModule required user_%8$s="%9$s";
+                listener.name.sasl_ssl.scram-sha-256.sasl.jaas.config=%7$s.scram.ScramLoginModule required;
+                listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=%7$s.scram.ScramLoginModule required;
                 controller.listener.names=CONTROLLER
+                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL,SSL:SSL
                 controller.quorum.voters=1@127.0.0.1:%2$d
                 log.dirs=data
                 auto.create.topics.enable=false
@@ -59,7 +68,16 @@ public final class TestKafka {
                 broker.heartbeat.interval.ms=250
                 log.cleaner.dedupe.buffer.size=4194304
                 log.index.size.max.bytes=1048576
-                """.formatted(port, Ports.free()));
+                """.formatted(
+                        port,
+                        Ports.free(),
+                        saslPort,
+                        certifiedPort,
+                        TestCertificate.withKey(),
+                        TestCertificate.file(),
+                        "org.apache.kafka.common.security",
+                        USER,
+                        PASSWORD));
         folder.run(java("kafka.tools.StorageTool", "format", "-t", CLUSTER_ID, "-c", "server.properties"));
     }
 
@@ -75,6 +93,16 @@ public final class TestKafka {
     /** As {@code bootstrap.servers} takes it. */
     public String brokers() {
         return "127.0.0.1:" + port;
+    }
+
+    /** With TLS by the {@link TestCertificate}, and SASL: PLAIN for {@link #USER}, and SCRAM for users that a test adds. */
+    public String saslBrokers() {
+        return "127.0.0.1:" + saslPort;
+    }
+
+    /** With TLS, for clients that show the {@link TestCertificate}. */
+    public String certifiedBrokers() {
+        return "127.0.0.1:" + certifiedPort;
     }
 
     /** Starts it on the same port with the same data, unless it is running. */
@@ -158,19 +186,15 @@ public final class TestKafka {
     }
 
     private static String[] java(String... arguments) {
-        try (InputStream listing = requireNonNull(TestKafka.class.getResourceAsStream("kafka.classpath"))) {
-            return Stream.concat(
-                            Stream.of(
-                                    ServerFolder.ofJdk("java"),
-                                    "-Xmx512m",
-                                    "-XX:+UseSerialGC",
-                                    "-XX:TieredStopAtLevel=1",
-                                    "-cp",
-                                    new String(listing.readAllBytes(), StandardCharsets.UTF_8).strip()),
-                            Stream.of(arguments))
-                    .toArray(String[]::new);
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
+        return Stream.concat(
+                        Stream.of(
+                                ServerFolder.ofJdk("java"),
+                                "-Xmx512m",
+                                "-XX:+UseSerialGC",
+                                "-XX:TieredStopAtLevel=1",
+                                "-cp",
+                                ServerFolder.fetched("kafka")),
+                        Stream.of(arguments))
+                .toArray(String[]::new);
     }
 }

@@ -21,7 +21,7 @@ import pumphouse.api.server.Key;
 import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
 import pumphouse.store.Dialect;
-import pumphouse.store.TestPostgres;
+import pumphouse.store.TestStores;
 
 /** A server on loopback, with keys, whose tables have been filled through its HTTP port; and ways to be its client. */
 final class Shop implements AutoCloseable {
@@ -55,7 +55,7 @@ final class Shop implements AutoCloseable {
 
     Shop(Path folder, Dialect dialect) {
         Settings settings = Settings.of(folder.resolve(dialect.name()), 0).withKeys(KEYS);
-        server = Server.start(settings.withStore(TestPostgres.settingsFor(dialect)), InstantSource.system());
+        server = Server.start(settings.withStore(TestStores.settingsFor(dialect)), InstantSource.system());
         deploy("shop", APPLICATION);
         send("PUT", "/api/streams/sales/records", "application/json", SALES);
         server.applications().caughtUp("shop").join();

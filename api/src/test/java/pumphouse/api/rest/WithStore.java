@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import pumphouse.api.server.Settings;
 import pumphouse.store.Dialect;
-import pumphouse.store.TestPostgres;
+import pumphouse.store.TestStores;
 
 /** A test that deploys one application, on either store, and asks about its tables. */
 abstract class WithStore extends WithServer {
@@ -21,7 +21,7 @@ abstract class WithStore extends WithServer {
     /** Starts afresh, with an empty store. */
     void deploy(Dialect dialect, String sql) {
         deployments++;
-        restart(Settings.of(data(), 0).withStore(TestPostgres.settingsFor(dialect)));
+        restart(Settings.of(data(), 0).withStore(TestStores.settingsFor(dialect)));
         send("PUT /api/applications/app", sql, "Content-Type", "application/sql")
                 .has(200);
     }

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import pumphouse.store.Dialect;
 import pumphouse.store.StoreSettings;
-import pumphouse.store.TestPostgres;
+import pumphouse.store.TestStores;
 
 /**
  * Record 2n opens a session and record 2n + 1 closes it. While they pour in, a view is rebuilt again and again and the server
@@ -68,7 +68,7 @@ class TableCrashTest {
     @EnumSource
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void aReaderAlwaysSeesAPrefix(Dialect dialect, @TempDir Path folder) throws IOException, InterruptedException {
-        StoreSettings store = TestPostgres.settingsFor(dialect);
+        StoreSettings store = TestStores.settingsFor(dialect);
         Path configuration = Files.writeString(
                 folder.resolve("pumphouse.yaml"),
                 store == null

@@ -10,7 +10,7 @@ import pumphouse.connectors.StartPoint;
 import pumphouse.store.Dialect;
 import pumphouse.store.StoreSettings;
 import pumphouse.store.StoredTable;
-import pumphouse.store.TestPostgres;
+import pumphouse.store.TestStores;
 
 /** Tables through redeploys, drops, backups and outages of the store. */
 class TableLifecycleTest extends WithTables {
@@ -127,7 +127,7 @@ class TableLifecycleTest extends WithTables {
         server.deploy(LATEST);
         putSome();
         StoreSettings real = settings;
-        StoreSettings database = TestPostgres.newDatabase();
+        StoreSettings database = TestStores.newDatabase();
         String absent = database.url().replace("/store", "/absent");
 
         server.restartAfter(() -> settings = new StoreSettings(absent, absent));

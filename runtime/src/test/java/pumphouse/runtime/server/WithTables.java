@@ -27,7 +27,7 @@ import pumphouse.store.Dialect;
 import pumphouse.store.Store;
 import pumphouse.store.StoreSettings;
 import pumphouse.store.StoredTable;
-import pumphouse.store.TestPostgres;
+import pumphouse.store.TestStores;
 
 /** Runs each test of a subclass on both stores. */
 @ParameterizedClass
@@ -46,7 +46,7 @@ abstract class WithTables {
     @BeforeEach
     void open() {
         data = temporary.resolve("data");
-        settings = TestPostgres.settingsFor(dialect);
+        settings = TestStores.settingsFor(dialect);
         server = new TestServer(clock -> Log.open(data, clock), () -> new Store(data, settings), Allowances.NONE);
     }
 

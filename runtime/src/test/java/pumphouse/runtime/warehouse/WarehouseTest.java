@@ -16,7 +16,7 @@ import pumphouse.runtime.server.ApplicationStatus;
 import pumphouse.runtime.server.Deployment;
 import pumphouse.sql.text.SqlText;
 import pumphouse.store.Dialect;
-import pumphouse.store.TestPostgres;
+import pumphouse.store.TestStores;
 
 class WarehouseTest extends WithWarehouse {
     private static final String TEXTS = " AS SELECT kinesis_data::varchar AS text" + LOGS;
@@ -121,7 +121,7 @@ class WarehouseTest extends WithWarehouse {
     @ParameterizedTest
     @EnumSource(Dialect.class)
     void aSuperColumnIsJsonToTheStoreAndSuperToAnotherView(Dialect dialect) {
-        postgres = TestPostgres.settingsFor(dialect);
+        postgres = TestStores.settingsFor(dialect);
         restart();
         put("{\"page\": \"Blog\", \"items\": [{\"price\": 2.5}]}", "not JSON");
         execute(EVENTS);

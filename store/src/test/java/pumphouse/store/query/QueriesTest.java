@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import pumphouse.store.Dialect;
 import pumphouse.store.Store;
 import pumphouse.store.StoreSettings;
-import pumphouse.store.TestPostgres;
+import pumphouse.store.TestStores;
 
 class QueriesTest {
     private static final Duration LONG = Duration.ofMinutes(5);
@@ -223,7 +223,7 @@ class QueriesTest {
 
     /** The readers are given every right to the tables, so that it is the guard that refuses. */
     private void open(Dialect dialect, QueryLimits limits) throws SQLException {
-        StoreSettings settings = TestPostgres.settingsFor(dialect);
+        StoreSettings settings = TestStores.settingsFor(dialect);
         store = new Store(data, settings);
         queries = new Queries(store, limits);
         session = queries.session();
