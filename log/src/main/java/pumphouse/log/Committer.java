@@ -29,6 +29,7 @@ final class Committer {
     private final AtomicLong queuedBytes = new AtomicLong();
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final Map<Group.ShardKey, Long> shardEnds = new ConcurrentHashMap<>();
+    private final Map<Long, Tally> tallies = new ConcurrentHashMap<>();
     private volatile Head head;
 
     /** The last position when the head was loaded: no shard that is not in {@link #shardEnds} goes past it. */
@@ -74,7 +75,15 @@ final class Committer {
         return Math.max(loadedThrough, shardEnds.getOrDefault(new Group.ShardKey(stream, shard), 0L));
     }
 
+    /** Counts from the opening of the log. */
+    Tally tally(long stream) {
+        long loaded = loadedThrough;
+        Tally tally = tallies.getOrDefault(stream, new Tally(Bookmark.START, 0));
+        return new Tally(Bookmark.of(Math.max(loaded, tally.end().in(0))), tally.records());
+    }
+
     void forget(StreamInfo deleted) {
+        tallies.remove(deleted.id());
         shardEnds.keySet().removeIf(key -> key.stream() == deleted.id());
     }
 
@@ -118,6 +127,10 @@ final class Committer {
                 storage.write(changes);
                 shardEnds.putAll(group.shardEnds());
                 head = group.head();
+                Bookmark end = Bookmark.of(head.last().position());
+                group.appended()
+                        .forEach((stream, count) ->
+                                tallies.put(stream, new Tally(end, tally(stream).records() + count)));
             }
         } catch (RuntimeException | OutOfMemoryError cause) {
             failed = true;

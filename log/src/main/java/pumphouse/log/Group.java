@@ -25,6 +25,7 @@ final class Group {
     private final Map<String, Optional<byte[]>> values = new HashMap<>();
     private final Map<ShardKey, Chunk> chunks = new LinkedHashMap<>();
     private final Map<ShardKey, Long> shardEnds = new HashMap<>();
+    private final Map<Long, Long> appended = new HashMap<>();
     private final Map<Long, Router> routers = new HashMap<>();
     private SortedMap<String, StreamInfo> streams;
     private long position;
@@ -48,6 +49,11 @@ final class Group {
         return shardEnds;
     }
 
+    /** How many records each stream has gained. */
+    Map<Long, Long> appended() {
+        return appended;
+    }
+
     Receipt apply(Transaction transaction) {
         transaction.expected().forEach(this::check);
         List<StreamInfo> targets = transaction.appends().stream()
@@ -61,6 +67,10 @@ final class Group {
         int count = 0;
         for (int index = 0; index < targets.size(); index++) {
             StreamInfo stream = targets.get(index);
+            appended.merge(
+                    stream.id(),
+                    (long) transaction.appends().get(index).records().size(),
+                    Long::sum);
             Router router = routers.computeIfAbsent(stream.id(), id -> new Router(stream));
             for (NewRecord record : transaction.appends().get(index).records()) {
                 shards[count++] = append(stream, router, record);

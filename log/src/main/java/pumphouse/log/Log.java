@@ -218,6 +218,11 @@ public final class Log implements StreamLog {
     }
 
     @Override
+    public Tally tally(StreamInfo stream) {
+        return committer.tally(stream.id());
+    }
+
+    @Override
     public Bookmark bookmarkBefore(StreamInfo stream, long time) {
         return Bookmark.of(Math.max(stream.trimmedThrough(), positionBefore(stream, time)));
     }

@@ -77,6 +77,13 @@ public interface StreamLog extends Closeable {
     /** After every record that the stream has now, and before every later one. */
     Bookmark end(StreamInfo stream);
 
+    /** Unless a log counts records, it counts positions, of which a few may hold none. */
+    default Tally tally(StreamInfo stream) {
+        Bookmark end = end(stream);
+        return new Tally(
+                end, end.positions().stream().mapToLong(Long::longValue).sum());
+    }
+
     /** The place after which the stream's records are exactly those logged at or after {@code time}. */
     Bookmark bookmarkBefore(StreamInfo stream, long time);
 

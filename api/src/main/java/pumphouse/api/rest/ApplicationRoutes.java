@@ -3,7 +3,6 @@ package pumphouse.api.rest;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.vertx.core.Future;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -12,24 +11,17 @@ import java.util.Set;
 import java.util.function.Consumer;
 import pumphouse.connectors.StartPoint;
 import pumphouse.definitions.DeclaredStream;
-import pumphouse.log.Bookmark;
-import pumphouse.log.LogRecord;
-import pumphouse.log.SequenceNumbers;
-import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
-import pumphouse.log.StreamReader;
 import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationException;
 import pumphouse.runtime.server.ApplicationStatus;
 import pumphouse.runtime.server.Deployment;
-import pumphouse.runtime.server.ReplayReport;
+import pumphouse.runtime.server.Drafts;
 import pumphouse.sql.text.SqlText;
 
 /** The routes below {@code /api/applications}. */
 record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
     private static final Set<String> BARE_SQL = Set.of("application/sql", "text/plain");
-    private static final int MOST_ERRORS = 1_000;
-    private static final long ERROR_PAGE_BYTES = 4 << 20;
 
     Future<Void> list(Call call) {
         return call.answerWith(200, () -> {
@@ -65,25 +57,17 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
         return call.answerWith(200, () -> {
             call.expectOnly("discard");
             applications.drop(call.name(), call.flag("discard", false));
+            new Dashboards(log).withdraw(call.name());
             return Json.object().put("dropped", call.name());
         });
     }
 
     Future<Void> deploy(Call call) {
         return call.answerWith(200, () -> {
-            call.expectOnly("dry_run", "discard");
+            call.expectOnly("dry_run", "discard", "keep_references");
             Value request = BARE_SQL.contains(call.mediaType())
                     ? new Value("", Json.object().put("sql", new String(call.body(), StandardCharsets.UTF_8)))
-                    : Value.parse(call.body()).withOnly("sql", "references", "streams", "start");
-            Map<String, Deployment.File> files = new HashMap<>();
-            for (Value reference : request.itemsOf("references")) {
-                reference.withOnly("table", "file", "content_base64");
-                files.put(
-                        reference.get("table").text(),
-                        new Deployment.File(
-                                reference.get("file").text(),
-                                reference.get("content_base64").base64()));
-            }
+                    : Value.parse(call.body()).withOnly("sql", "references", "streams", "start", "dashboard");
             List<DeclaredStream> streams = request.itemsOf("streams").stream()
                     .map(stream -> StreamRoutes.declared(
                             stream.withOnly("name", "shards", "retention_seconds", "firehose")
@@ -95,48 +79,18 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
             Deployment deployment = new Deployment(
                     call.name(),
                     texts(call.name(), request.get("sql")),
-                    files,
+                    files(request),
                     null,
                     start,
                     call.flag("discard", false));
-            return new Deployments(log, applications).deploy(deployment, streams, call.flag("dry_run", false));
-        });
-    }
-
-    /** A page of {@code error_stream}, oldest first. */
-    Future<Void> errors(Call call) {
-        return call.answerWith(200, () -> {
-            call.expectOnly("after", "limit");
-
-            int limit = (int) Call.number("limit", call.parameter("limit").orElse("100"), 1, MOST_ERRORS);
-            StreamInfo stream = log.stream(find(call.name()).errorStream()).orElse(null);
-            ObjectNode answer = Json.object();
-            ArrayNode errors = answer.putArray("errors");
-            if (stream == null) {
-                return answer.put("next", 0);
-            }
-            StreamReader reader = log.reader(
-                    stream, Call.bookmark("after", call.parameter("after").orElse("0"), log.end(stream)));
-            for (LogRecord record : reader.next(Bookmark.END, limit, ERROR_PAGE_BYTES)) {
-                ObjectNode error = errors.addObject().put("sequence_number", SequenceNumbers.of(record));
-                try {
-                    error.set("row", Json.MAPPER.readTree(record.data()));
-                } catch (IOException putByAProducer) {
-                    error.put("row", record.data());
-                }
-            }
-            Bookmark next = reader.bookmark();
-            return next.positions().size() == 1 ? answer.put("next", next.in(0)) : answer.put("next", next.toString());
-        });
-    }
-
-    Future<Void> replayErrors(Call call) {
-        return call.answerWith(200, () -> {
-            call.expectOnly();
-            ReplayReport report = applications.replayErrors(call.name());
-            ObjectNode answer = Json.object().put("replayed", report.replayed());
-            report.skipped().forEach(answer.putObject("skipped")::put);
-            return answer;
+            return new Deployments(log, applications)
+                    .deploy(
+                            call.flag("keep_references", false)
+                                    ? Drafts.withKeptFiles(deployment, applications)
+                                    : deployment,
+                            streams,
+                            request.find("dashboard").orElse(null),
+                            call.flag("dry_run", false));
         });
     }
 
@@ -185,11 +139,11 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
         return call.answerWith(200, () -> {
             call.expectOnly();
             action.accept(call.name());
-            return describe(find(call.name()));
+            return describe(find(applications, call.name()));
         });
     }
 
-    private ApplicationStatus find(String name) {
+    static ApplicationStatus find(ApplicationControl applications, String name) {
         return applications
                 .status(name)
                 .orElseThrow(() -> new ApplicationException(
@@ -200,7 +154,26 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
         return Call.startPoint(value.path(), value.text());
     }
 
-    private static List<SqlText> texts(String application, Value sql) {
+    /** The files in a request's {@code references}, by table. */
+    static Map<String, Deployment.File> files(Value request) {
+        Map<String, Deployment.File> files = new HashMap<>();
+        for (Value reference : request.itemsOf("references")) {
+            files.put(
+                    reference
+                            .withOnly("table", "file", "content_base64")
+                            .get("table")
+                            .text(),
+                    file(reference));
+        }
+        return files;
+    }
+
+    static Deployment.File file(Value file) {
+        return new Deployment.File(
+                file.get("file").text(), file.get("content_base64").base64());
+    }
+
+    static List<SqlText> texts(String application, Value sql) {
         if (!sql.node().isArray()) {
             return List.of(new SqlText(application, sql.text()));
         }

@@ -1,23 +1,50 @@
 package pumphouse.api.rest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 import pumphouse.api.firehose.FirehoseService;
 import pumphouse.definitions.DeclaredStream;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
+import pumphouse.runtime.application.Application;
 import pumphouse.runtime.server.ApplicationControl;
+import pumphouse.runtime.server.ApplicationException;
 import pumphouse.runtime.server.DeployReport;
 import pumphouse.runtime.server.Deployment;
+import pumphouse.sql.text.SqlText;
 
 /** Deploys an application together with the streams that its template declares. Every method blocks. */
 public record Deployments(StreamLog log, ApplicationControl applications) {
+    /** Deploys what the server's own user has on its disk. It may name any path and variable. */
+    public ObjectNode deploy(String name, Application application) {
+        SqlText file = application.dashboard();
+        Value dashboard = null;
+        if (file != null) {
+            try {
+                dashboard = Value.parse(file.content().getBytes(StandardCharsets.UTF_8));
+                var unused = Dashboards.checked(dashboard);
+            } catch (RestException wrong) {
+                throw new ApplicationException(
+                        ApplicationException.Reason.INVALID, file.name() + ": " + wrong.getMessage());
+            }
+        }
+        return deploy(
+                new Deployment(name, application.texts(), Map.of(), application.folder(), null),
+                application.streams(),
+                dashboard,
+                false);
+    }
+
     /** Creates no stream for an application that is wrong, and leaves an unchanged one running. Returns the API's report. */
-    public ObjectNode deploy(Deployment deployment, List<DeclaredStream> streams, boolean dryRun) {
+    ObjectNode deploy(Deployment deployment, List<DeclaredStream> streams, @Nullable Value dashboard, boolean dryRun) {
+        Optional<byte[]> shipped = Optional.ofNullable(dashboard).map(Dashboards::checked);
         List<DeclaredStream> missing = streams.stream()
                 .filter(stream -> log.stream(stream.name()).isEmpty())
                 .toList();
@@ -39,6 +66,7 @@ public record Deployments(StreamLog log, ApplicationControl applications) {
         missing.stream().map(DeclaredStream::name).forEach(answer.putArray("streams_created")::add);
         report.warnings().forEach(answer.putArray("warnings")::add);
         if (!dryRun) {
+            shipped.ifPresent(stored -> new Dashboards(log).ship(report.name(), stored));
             applications
                     .status(report.name())
                     .ifPresent(status -> answer.set("status", ApplicationRoutes.describe(status)));

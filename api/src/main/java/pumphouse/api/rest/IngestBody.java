@@ -127,8 +127,12 @@ final class IngestBody {
             throw new RestException(
                     413, "TOO_LARGE", "records", "A request may hold at most " + MOST_RECORDS + " records");
         }
-        records.add(
-                new NewRecord(partitionKey != null ? partitionKey : Integer.toHexString(Arrays.hashCode(data)), data));
+        records.add(new NewRecord(partitionKey != null ? partitionKey : keyFrom(data), data));
+    }
+
+    /** For a record that has no partition key. */
+    static String keyFrom(byte[] data) {
+        return Integer.toHexString(Arrays.hashCode(data));
     }
 
     private static String checked(String field, String partitionKey) {

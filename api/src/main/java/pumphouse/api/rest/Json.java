@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.time.Instant;
+import pumphouse.sql.text.Span;
 
 /** How this API reads and writes JSON. */
 final class Json {
@@ -26,6 +27,14 @@ final class Json {
 
     static String time(long millis) {
         return Instant.ofEpochMilli(millis).toString();
+    }
+
+    static ObjectNode place(Span span) {
+        return object().put("file", span.text().name())
+                .put("line", span.line())
+                .put("column", span.column())
+                .put("start", span.start())
+                .put("end", span.end());
     }
 
     static RestException malformed(IOException failure) {

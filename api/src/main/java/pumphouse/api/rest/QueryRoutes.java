@@ -10,10 +10,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pumphouse.store.StoredTable;
 import pumphouse.store.export.CsvExport;
@@ -23,6 +23,7 @@ import pumphouse.store.query.Queries;
 import pumphouse.store.query.QueryException;
 import pumphouse.store.query.QuerySession;
 import pumphouse.store.query.Rows;
+import pumphouse.store.rollup.Extent;
 import pumphouse.store.rollup.History;
 import pumphouse.store.rollup.Rollups;
 import pumphouse.store.rollup.Snapshot;
@@ -42,19 +43,38 @@ final class QueryRoutes {
         void write(Rows rows, OutputStream out) throws IOException;
     }
 
+    private interface Answer {
+        void write(QuerySession session, Sender sender) throws IOException;
+    }
+
     QueryRoutes(Vertx vertx, Queries queries) {
         this.queries = queries;
         workers = vertx.createSharedWorkerExecutor("query", MOST_CALLS, 1, TimeUnit.DAYS);
     }
 
     Future<Void> sql(Call call) {
-        call.expectOnly();
+        call.expectOnly("limit", "types");
         String type = call.accepted(Json.MEDIA_TYPE, CSV, PARQUET, "application/x-parquet", "application/parquet");
         Value body = Value.parse(call.body()).withOnly("sql", "parameters");
         String sql = body.get("sql").text();
         List<@Nullable Object> parameters = new ArrayList<>();
         body.itemsOf("parameters").forEach(parameter -> parameters.add(parameterOf(parameter)));
-        return stream(call, type, session -> session.run(sql, parameters), exportOf(type, JsonExport::arrays));
+        Optional<Long> limit = call.parameter("limit").map(text -> Call.number("limit", text, 0, Integer.MAX_VALUE));
+        boolean asGrid = call.flag("types", false) || limit.isPresent();
+        if (asGrid && !type.equals(Json.MEDIA_TYPE)) {
+            throw RestException.invalid("Accept", "limit and types are for JSON. Write LIMIT in the query");
+        }
+        Export json =
+                asGrid ? (rows, out) -> JsonExport.grid(rows, limit.orElse(Long.MAX_VALUE), out) : JsonExport::arrays;
+        return stream(call, type, session -> session.run(sql, parameters), exportOf(type, json));
+    }
+
+    Future<Void> extent(Call call) {
+        call.expectOnly();
+        return answer(
+                call,
+                Json.MEDIA_TYPE,
+                (session, sender) -> JsonExport.extent(Extent.of(call.table(queries.store()), session), sender));
     }
 
     Future<Void> history(Call call) {
@@ -93,31 +113,37 @@ final class QueryRoutes {
         };
     }
 
-    /** A client that leaves cancels its query. */
     private Future<Void> stream(Call call, String type, Function<QuerySession, Rows> query, Export export) {
+        return answer(call, type, (session, sender) -> {
+            try (Rows rows = query.apply(session)) {
+                export.write(rows, sender);
+            } catch (QueryException failure) {
+                // JSON tells of its own failure, and is left unfinished. CSV cannot, so its connection is broken
+                // instead.
+                if (!sender.hasBegun() || !type.endsWith("json")) {
+                    throw failure;
+                }
+            }
+        });
+    }
+
+    /** A client that leaves cancels its query. */
+    private Future<Void> answer(Call call, String type, Answer answer) {
         if (!calls.tryAcquire()) {
             throw new QueryException(QueryException.BUSY, "Too many queries are waiting. Try again");
         }
         QuerySession session = queries.session();
         call.routing().addEndHandler(over -> session.close());
         Sender sender = new Sender(call.response(), type.equals(CSV) ? CSV + "; charset=utf-8" : type);
-        return workers.executeBlocking(() -> send(() -> query.apply(session), export, type, sender), false)
+        return workers.executeBlocking(
+                        () -> {
+                            answer.write(session, sender);
+                            return sender;
+                        },
+                        false)
                 .andThen(over -> calls.release())
                 .onSuccess(Sender::finish)
                 .mapEmpty();
-    }
-
-    private static Sender send(Supplier<Rows> query, Export export, String type, Sender sender) throws IOException {
-        try (Rows rows = query.get()) {
-            export.write(rows, sender);
-            return sender;
-        } catch (QueryException failure) {
-            // JSON tells of its own failure, and is left unfinished. CSV cannot, so its connection is broken instead.
-            if (sender.hasBegun() && type.endsWith("json")) {
-                return sender;
-            }
-            throw failure;
-        }
     }
 
     private static @Nullable Object parameterOf(Value parameter) {

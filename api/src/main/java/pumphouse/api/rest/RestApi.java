@@ -32,6 +32,7 @@ public final class RestApi implements Closeable {
         Ingest ingest = new Ingest(log, keys);
         StreamRoutes streams = new StreamRoutes(log, applications);
         ApplicationRoutes apps = new ApplicationRoutes(log, applications);
+        ErrorRoutes errors = new ErrorRoutes(log, applications);
         QueryRoutes query = new QueryRoutes(vertx, queries);
         TableRoutes tables = new TableRoutes(vertx, queries.store());
         routes = List.of(
@@ -53,11 +54,12 @@ public final class RestApi implements Closeable {
                 new Route("POST", "/api/applications/{name}/start", ADMIN, apps::start),
                 new Route("POST", "/api/applications/{name}/stop", ADMIN, apps::stop),
                 new Route("POST", "/api/applications/{name}/seek", ADMIN, apps::seek),
-                new Route("GET", "/api/applications/{name}/errors", READ, apps::errors),
-                new Route("POST", "/api/applications/{name}/errors/replay", ADMIN, apps::replayErrors),
+                new Route("GET", "/api/applications/{name}/errors", READ, errors::list),
+                new Route("POST", "/api/applications/{name}/errors/replay", ADMIN, errors::replay),
                 new Route("POST", "/api/sql", READ, query::sql),
                 new Route("GET", "/api/tables", READ, tables::list),
                 new Route("GET", "/api/tables/{name}/rows/{key}", READ, tables::row),
+                new Route("GET", "/api/tables/{name}/extent", READ, query::extent),
                 new Route("GET", "/api/tables/{name}/history", READ, query::history),
                 new Route("GET", "/api/tables/{name}/snapshot", READ, query::snapshot),
                 new Route("POST", "/api/backup", ADMIN, new Backup(applications, dataFolder)::send));

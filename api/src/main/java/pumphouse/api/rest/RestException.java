@@ -11,7 +11,6 @@ import pumphouse.formats.InputException;
 import pumphouse.log.LogException;
 import pumphouse.runtime.server.ApplicationException;
 import pumphouse.sql.text.Diagnostic;
-import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlException;
 import pumphouse.store.StoreException;
 import pumphouse.store.query.QueryException;
@@ -112,13 +111,8 @@ public final class RestException extends RuntimeException {
 
     private static RestException of(Diagnostic diagnostic) {
         RestException refusal = new RestException(400, diagnostic.code().name(), "sql", diagnostic.message());
-        Span span = diagnostic.span();
         refusal.json.put("hint", diagnostic.hint()).put("rendered", diagnostic.render());
-        refusal.json
-                .putObject("place")
-                .put("file", span.text().name())
-                .put("line", span.line())
-                .put("column", span.column());
+        refusal.json.set("place", Json.place(diagnostic.span()));
         return refusal;
     }
 }

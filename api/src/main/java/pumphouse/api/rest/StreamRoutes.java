@@ -102,12 +102,16 @@ final class StreamRoutes {
                 () -> Json.object()
                         .put(
                                 "sql",
-                                applications
-                                        .layoutOf(call.stream(log).name())
-                                        .filter(layout ->
-                                                layout.fields().stream().noneMatch(RecordField::discovered))
+                                declaredLayout(applications, call.stream(log))
                                         .map(StreamRoutes::declaration)
                                         .orElse(null)));
+    }
+
+    /** How an application reads the stream, if one does with declared columns. */
+    static Optional<RecordLayout> declaredLayout(ApplicationControl applications, StreamInfo stream) {
+        return applications
+                .layoutOf(stream.name())
+                .filter(layout -> layout.fields().stream().noneMatch(RecordField::discovered));
     }
 
     Future<Void> tail(Call call) {
@@ -135,12 +139,13 @@ final class StreamRoutes {
         return log.streams().stream().filter(stream -> !stream.isHidden());
     }
 
-    private static ObjectNode describe(StreamInfo stream) {
+    private ObjectNode describe(StreamInfo stream) {
         return Json.object()
                 .put("name", stream.name())
                 .put("shards", stream.openShards().size())
                 .put("retention_seconds", stream.retention().toSeconds())
-                .put("created", Json.time(stream.createdAt()));
+                .put("created", Json.time(stream.createdAt()))
+                .put("records", log.tally(stream).records());
     }
 
     private static String declaration(RecordLayout layout) {

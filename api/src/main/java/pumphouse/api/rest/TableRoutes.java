@@ -77,12 +77,7 @@ final class TableRoutes {
                 .put("name", table.name())
                 .put("application", table.application())
                 .put("kind", table.isView() ? "view" : "table");
-        ArrayNode columns = json.putArray("columns");
-        table.schema()
-                .fields()
-                .forEach(field -> columns.addObject()
-                        .put("name", field.name())
-                        .put("type", field.type().toString()));
+        json.set("columns", RowPages.columns(table.schema()));
         table.schema().select(table.key()).names().forEach(json.putArray("key")::add);
         Table.Axes axes = table.axes();
         if (axes != null && axes.geohash() >= 0) {

@@ -17,6 +17,7 @@ import pumphouse.api.aws.AwsEndpoint;
 import pumphouse.api.aws.AwsService;
 import pumphouse.api.aws.Role;
 import pumphouse.api.rest.Call;
+import pumphouse.api.rest.Caller;
 import pumphouse.api.rest.RestException;
 import pumphouse.api.rest.Route;
 
@@ -90,6 +91,8 @@ final class Dispatcher implements Handler<HttpServerRequest> {
         Role role = route.role();
         if (role != null) {
             Gate.authorize(routing.request(), routing.get(USABLE_KEYS), role, routing.pathParam("name"));
+        } else {
+            routing.put(Caller.ATTRIBUTE, Gate.identify(routing.request(), routing.get(USABLE_KEYS)));
         }
         Future<byte[]> body =
                 route.method().equals("GET") ? Future.succeededFuture(new byte[0]) : bodies.readDecoded(routing);

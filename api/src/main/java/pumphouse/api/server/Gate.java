@@ -7,10 +7,12 @@ import io.vertx.core.net.HostAndPort;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import pumphouse.api.aws.Role;
+import pumphouse.api.rest.Caller;
 import pumphouse.api.rest.RestException;
 
 /**
@@ -80,12 +82,13 @@ final class Gate {
         if (!usable.requiresKey()) {
             return;
         }
-        String header = request.getHeader("Authorization");
-        if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
-            throw new RestException(
-                    401, "NO_KEY", "Authorization", "The server needs a key's secret, as Authorization: Bearer SECRET");
-        }
-        Key key = usable.withSecret(header.substring(BEARER.length()).strip())
+        String secret = secretOf(request)
+                .orElseThrow(() -> new RestException(
+                        401,
+                        "NO_KEY",
+                        "Authorization",
+                        "The server needs a key's secret, as Authorization: Bearer SECRET"));
+        Key key = usable.withSecret(secret)
                 .orElseThrow(() -> new RestException(
                         401, "WRONG_KEY", "Authorization", "The key is unknown, or may not be used from this origin"));
         if (!key.allows(role, stream)) {
@@ -94,6 +97,19 @@ final class Gate {
                     : "lacks the role " + role.name().toLowerCase(Locale.ROOT);
             throw new RestException(403, "FORBIDDEN", "Authorization", "The key " + key.name() + " " + needed);
         }
+    }
+
+    static Caller identify(HttpServerRequest request, Keys usable) {
+        return secretOf(request)
+                .flatMap(usable::withSecret)
+                .map(key -> new Caller(true, key.name(), key.role()))
+                .orElse(new Caller(usable.requiresKey(), null, usable.requiresKey() ? null : Role.ADMIN));
+    }
+
+    private static Optional<String> secretOf(HttpServerRequest request) {
+        return Optional.ofNullable(request.getHeader("Authorization"))
+                .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
+                .map(header -> header.substring(BEARER.length()).strip());
     }
 
     /** Only a name can be rebound, so a server on the network answers at any address: it may be behind a translation. */

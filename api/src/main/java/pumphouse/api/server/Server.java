@@ -12,16 +12,19 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import pumphouse.api.analytics.AnalyticsService;
 import pumphouse.api.aws.AwsService;
 import pumphouse.api.firehose.FirehoseService;
 import pumphouse.api.kinesis.KinesisService;
 import pumphouse.api.postgres.PostgresPort;
+import pumphouse.api.rest.ConsoleApi;
 import pumphouse.api.rest.Deployments;
 import pumphouse.api.rest.RestApi;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.runtime.server.Applications;
+import pumphouse.runtime.server.Drafts;
 import pumphouse.runtime.server.Upkeep;
 import pumphouse.runtime.warehouse.Warehouse;
 import pumphouse.store.Store;
@@ -62,12 +65,17 @@ public final class Server implements Closeable {
                 .forEach(loops -> vertx.undeploy(loops).await()));
         RestApi rest = new RestApi(vertx, log, applications, queries, settings.data());
         closers.push(rest::close);
+        ConsoleApi console =
+                new ConsoleApi(vertx, new Drafts(log, applications, settings.allowances()), settings.tiles());
+        closers.push(console::close);
         Dispatcher dispatcher = new Dispatcher(
                 vertx,
                 new Gate(settings, listener.isLoopback()),
                 new Bodies(settings.mostBufferedBytes(), settings.idleTimeout()),
                 awsServices(settings),
-                rest.routes(),
+                Stream.of(rest.routes(), console.routes(), console.files())
+                        .flatMap(List::stream)
+                        .toList(),
                 clock);
         int port = listener.listen(vertx, dispatcher);
         String host = settings.host().contains(":") && !settings.host().startsWith("[")

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import pumphouse.api.rest.Tiles;
 import pumphouse.runtime.server.Allowances;
 import pumphouse.store.StoreSettings;
 
@@ -16,6 +17,7 @@ import pumphouse.store.StoreSettings;
  * @param allowedHosts names by which it may be addressed, besides {@code host} and those of loopback
  * @param mostBufferedBytes for the bodies of all the requests that are under way
  * @param store null to keep tables in the data folder
+ * @param tiles null for a map of outlines alone
  */
 public record Settings(
         Path data,
@@ -28,7 +30,8 @@ public record Settings(
         Allowances allowances,
         Duration idleTimeout,
         long mostBufferedBytes,
-        @Nullable StoreSettings store) {
+        @Nullable StoreSettings store,
+        @Nullable Tiles tiles) {
     public static final int DEFAULT_PORT = 4567;
     public static final int DEFAULT_PG_PORT = 5439;
 
@@ -56,6 +59,7 @@ public record Settings(
                 Allowances.NONE,
                 Duration.ofMinutes(5),
                 buffered,
+                null,
                 null);
     }
 
@@ -71,7 +75,8 @@ public record Settings(
                 allowances,
                 idleTimeout,
                 mostBufferedBytes,
-                store);
+                store,
+                tiles);
     }
 
     public Settings withKeys(List<Key> newKeys) {
@@ -86,7 +91,24 @@ public record Settings(
                 allowances,
                 idleTimeout,
                 mostBufferedBytes,
-                store);
+                store,
+                tiles);
+    }
+
+    public Settings withTiles(@Nullable Tiles newTiles) {
+        return new Settings(
+                data,
+                host,
+                port,
+                pgPort,
+                keys,
+                tls,
+                allowedHosts,
+                allowances,
+                idleTimeout,
+                mostBufferedBytes,
+                store,
+                newTiles);
     }
 
     public Settings withStore(@Nullable StoreSettings newStore) {
@@ -101,6 +123,7 @@ public record Settings(
                 allowances,
                 idleTimeout,
                 mostBufferedBytes,
-                newStore);
+                newStore,
+                tiles);
     }
 }

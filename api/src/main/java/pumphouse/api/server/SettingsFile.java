@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import pumphouse.api.aws.Role;
+import pumphouse.api.rest.Tiles;
 import pumphouse.definitions.document.Documents;
 import pumphouse.definitions.document.Node;
 import pumphouse.runtime.server.Allowances;
@@ -65,7 +66,17 @@ public final class SettingsFile {
 
     private Settings settings(Setting top, Settings defaults) {
         top.withOnly(
-                "host", "port", "pg_port", "data", "keys", "tls", "allowed_hosts", "idle_timeout", "allow", "store");
+                "host",
+                "port",
+                "pg_port",
+                "data",
+                "keys",
+                "tls",
+                "allowed_hosts",
+                "idle_timeout",
+                "allow",
+                "store",
+                "tiles");
         return new Settings(
                 top.find("data").map(Setting::path).orElse(defaults.data()),
                 top.find("host")
@@ -85,7 +96,18 @@ public final class SettingsFile {
                 top.find("allow").map(SettingsFile::allowances).orElse(defaults.allowances()),
                 top.find("idle_timeout").map(Setting::length).orElse(defaults.idleTimeout()),
                 defaults.mostBufferedBytes(),
-                top.find("store").map(SettingsFile::store).orElse(defaults.store()));
+                top.find("store").map(SettingsFile::store).orElse(defaults.store()),
+                top.find("tiles").map(SettingsFile::tiles).orElse(defaults.tiles()));
+    }
+
+    private static Tiles tiles(Setting tiles) {
+        return new Tiles(
+                tiles.withOnly("url", "attribution")
+                        .get("url")
+                        .matching(Tiles.URL, "a URL with {z}, {x} and {y}, in quotes"),
+                tiles.find("attribution")
+                        .map(text -> text.matching(".*", "one line of text"))
+                        .orElse(""));
     }
 
     private static StoreSettings store(Setting store) {

@@ -84,6 +84,7 @@ abstract class WithServer {
                         allowances,
                         usual.idleTimeout(),
                         usual.mostBufferedBytes(),
+                        null,
                         null),
                 InstantSource.system());
         first = client(KinesisAnalyticsClient.builder(), server.address());

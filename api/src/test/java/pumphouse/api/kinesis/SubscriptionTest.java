@@ -174,6 +174,7 @@ class SubscriptionTest extends WithStream {
                 usual.allowances(),
                 usual.idleTimeout(),
                 usual.mostBufferedBytes(),
+                null,
                 null));
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         trust.init(store);

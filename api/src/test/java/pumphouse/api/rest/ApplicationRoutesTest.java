@@ -14,9 +14,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
+import pumphouse.runtime.server.Allowances;
+import pumphouse.runtime.server.Drafts;
 import pumphouse.store.Store;
 import pumphouse.store.query.Queries;
 
@@ -98,7 +101,8 @@ class ApplicationRoutesTest extends WithServer {
                 .json();
 
         assertThat(error.get("code").asText()).isEqualTo("UNKNOWN_COLUMN");
-        assertThat(error.get("place").toString()).isEqualTo("{\"file\":\"app\",\"line\":4,\"column\":21}");
+        assertThat(error.get("place").toString())
+                .isEqualTo("{\"file\":\"app\",\"line\":4,\"column\":21,\"start\":130,\"end\":131}");
         assertThat(error.get("rendered").asText())
                 .startsWith("app:4:21: UNKNOWN_COLUMN")
                 .contains("^");
@@ -187,8 +191,10 @@ class ApplicationRoutesTest extends WithServer {
 
         Vertx vertx = Vertx.vertx();
         try (Queries queries = new Queries(new Store(folder, null));
-                RestApi rest = new RestApi(vertx, server.log(), server.applications(), queries, folder)) {
-            assertThat(rest.routes())
+                RestApi rest = new RestApi(vertx, server.log(), server.applications(), queries, folder);
+                ConsoleApi console =
+                        new ConsoleApi(vertx, new Drafts(server.log(), server.applications(), Allowances.NONE), null)) {
+            assertThat(Stream.concat(rest.routes().stream(), console.routes().stream()))
                     .map(route -> (route.method() + " " + route.path() + " " + route.role()).toLowerCase(Locale.ROOT))
                     .containsExactlyInAnyOrderElementsOf(described);
         } finally {

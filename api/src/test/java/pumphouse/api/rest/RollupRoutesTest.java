@@ -27,6 +27,8 @@ class RollupRoutesTest extends WithStore {
     void mergesPlacesAndTimesByWeight(Dialect dialect) {
         deploy(dialect, SQL);
         assertThat(rows("t/snapshot?step=hour&geohashes=u14")).isEmpty();
+        assertThat(send("GET /api/tables/t/extent").json())
+                .hasToString("{\"rows\":0,\"from\":null,\"to\":null,\"precision\":null,\"bbox\":null}");
         put(
                 "s",
                 List.of(
@@ -39,6 +41,21 @@ class RollupRoutesTest extends WithStore {
                         reading("rzzzz", "a", "2024-05-01 11:00", 7),
                         reading("80000", "a", "2024-05-01 11:00", 9)));
 
+        assertThat(send("GET /api/tables/t/extent").json())
+                .hasToString(
+                        "{\"rows\":8,\"from\":\"2024-05-01 08:00:00.000\",\"to\":\"2024-05-01 11:00:00.000\",\"precision\":5,"
+                                + "\"bbox\":[-180.0,-0.0439453125,180.0,51.240234375]}");
+        assertThat(send("GET /api/tables/plain/extent").json().get("rows").asInt())
+                .isEqualTo(2);
+        assertThat(send("POST /api/sql?limit=1", "{\"sql\":\"SELECT kind, n FROM plain ORDER BY 1\"}")
+                        .json())
+                .hasToString(
+                        "{\"columns\":[\"kind\",\"n\"],\"types\":[\"VARCHAR\",\"BIGINT\"],\"rows\":[[\"a\",7]],\"more\":true}");
+        assertThat(send("POST /api/sql?limit=2", "{\"sql\":\"SELECT * FROM plain\"}")
+                        .json()
+                        .get("more")
+                        .asBoolean())
+                .isFalse();
         assertThat(rows("t/history?geohashes=u14d&step=hour"))
                 .hasToString("[{\"bin\":\"2024-05-01 10:00:00.000\",\"n\":4,\"mean\":15.0}]");
         gives("history?geohashes=U14D,u14dh,u155&step=2h&from=&to=", "05-01 08:00 2 1.5", "05-01 10:00 4 15.0");

@@ -29,7 +29,7 @@ class StreamRoutesTest extends WithServer {
         send("PUT /api/streams/%23own").blames(400, "name");
 
         assertThat(send("GET /api/streams").json().toString()).isEqualTo("""
-                {"streams":[{"name":"events","shards":2,"retention_seconds":60,"created":"2024-03-01T10:00:00Z"}]}""");
+                {"streams":[{"name":"events","shards":2,"retention_seconds":60,"created":"2024-03-01T10:00:00Z","records":0}]}""");
         send("DELETE /api/streams/events").has(200);
         send("GET /api/streams/events").blames(404, "name");
     }

@@ -277,6 +277,7 @@ class GuardsTest extends WithServer {
                 Allowances.NONE,
                 idle,
                 budget,
+                null,
                 null);
     }
 

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pumphouse.api.aws.Role;
+import pumphouse.api.rest.Tiles;
 import pumphouse.runtime.server.Allowances;
 import pumphouse.store.StoreSettings;
 
@@ -33,6 +34,7 @@ class SettingsFileTest {
                 data: state
                 store: {url: "jdbc:postgresql:tables", reader_url: "jdbc:postgresql:tables?user=reader"}
                 idle_timeout: 30 seconds
+                tiles: {url: "https://{s}.tiles.example/{z}/{x}/{y}.png", attribution: Example}
                 allowed_hosts: [pump.example]
                 tls: {certificate: cert.pem, key: key.pem}
                 allow: {folders: [tables], variables: [REGION]}
@@ -56,7 +58,8 @@ class SettingsFileTest {
                         new Allowances(List.of(folder.resolve("tables")), Set.of("REGION")),
                         Duration.ofSeconds(30),
                         settings.mostBufferedBytes(),
-                        new StoreSettings("jdbc:postgresql:tables", "jdbc:postgresql:tables?user=reader")));
+                        new StoreSettings("jdbc:postgresql:tables", "jdbc:postgresql:tables?user=reader"),
+                        new Tiles("https://{s}.tiles.example/{z}/{x}/{y}.png", "Example")));
         assertThat(read("# nothing\n")).isEqualTo(Settings.of(folder, 1));
     }
 

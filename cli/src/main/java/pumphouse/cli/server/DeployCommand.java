@@ -1,5 +1,7 @@
 package pumphouse.cli.server;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -31,6 +33,7 @@ import pumphouse.runtime.files.Input;
 import pumphouse.sql.Names;
 import pumphouse.sql.SqlCompiler;
 import pumphouse.sql.plan.Options;
+import pumphouse.sql.text.SqlText;
 
 /** {@code pumphouse deploy}. */
 @Command(
@@ -127,6 +130,25 @@ final class DeployCommand extends ClientCommand {
                                     .map(Duration::toSeconds)
                                     .orElse(null))
                     .put("firehose", stream.firehose());
+        }
+        SqlText dashboard = application.dashboard();
+        if (dashboard != null) {
+            try {
+                request.set(
+                        "dashboard",
+                        Client.JSON
+                                .reader()
+                                .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                                .readTree(dashboard.content()));
+            } catch (JsonProcessingException malformed) {
+                throw new IOException(
+                        "%s is not JSON at line %d: %s"
+                                .formatted(
+                                        dashboard.name(),
+                                        malformed.getLocation().getLineNr(),
+                                        malformed.getOriginalMessage()),
+                        malformed);
+            }
         }
         ArrayNode uploads = request.putArray("references");
         int room = MOST_UPLOADED_BYTES;

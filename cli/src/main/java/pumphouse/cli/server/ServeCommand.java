@@ -24,7 +24,6 @@ import pumphouse.log.LogException;
 import pumphouse.runtime.application.Application;
 import pumphouse.runtime.application.UsageException;
 import pumphouse.runtime.server.ApplicationException;
-import pumphouse.runtime.server.Deployment;
 
 /** {@code pumphouse serve}. */
 @Command(
@@ -140,7 +139,6 @@ final class ServeCommand extends Subcommand {
 
     private static void deploy(Deployments deployments, String name, Application application, Terminal terminal) {
         application.warnings().forEach(warning -> terminal.tell("warning: " + warning.render()));
-        Deployment deployment = new Deployment(name, application.texts(), Map.of(), application.folder(), null);
-        terminal.tell(Reports.ofDeploy(deployments.deploy(deployment, application.streams(), false), terminal::tell));
+        terminal.tell(Reports.ofDeploy(deployments.deploy(name, application), terminal::tell));
     }
 }

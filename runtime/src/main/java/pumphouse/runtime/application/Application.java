@@ -28,9 +28,15 @@ import pumphouse.sql.text.SqlText;
  * @param folder what the paths in its options are relative to
  * @param warnings what translating an AWS definition had to say
  * @param streams those that its template creates
+ * @param dashboard the {@code dashboard.json} of an application that is a folder, if it has one
  */
 public record Application(
-        String name, Path folder, List<SqlText> texts, List<Diagnostic> warnings, List<DeclaredStream> streams) {
+        String name,
+        Path folder,
+        List<SqlText> texts,
+        List<Diagnostic> warnings,
+        List<DeclaredStream> streams,
+        @Nullable SqlText dashboard) {
     private static final long MAX_SQL_BYTES = 16 << 20;
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
@@ -41,13 +47,20 @@ public record Application(
     }
 
     public Application(String name, Path folder, List<SqlText> texts, List<Diagnostic> warnings) {
-        this(name, folder, texts, warnings, List.of());
+        this(name, folder, texts, warnings, List.of(), null);
     }
 
     /** The application in a {@code .sql} file or a folder of them, or those that an AWS definition holds. */
     public static List<Application> readAll(Path path, Map<String, String> parameters) throws IOException {
         if (Files.isDirectory(path)) {
-            return List.of(new Application(path.toString(), path, readFolder(path), List.of()));
+            Path dashboard = path.resolve("dashboard.json");
+            return List.of(new Application(
+                    path.toString(),
+                    path,
+                    readFolder(path),
+                    List.of(),
+                    List.of(),
+                    Files.isRegularFile(dashboard) ? readText(dashboard) : null));
         }
         if (!Files.exists(path)) {
             throw new UsageException("There is no application at " + path + ": no such file or folder.");
@@ -55,7 +68,8 @@ public record Application(
         Path folder = path.resolveSibling("");
         if (Definitions.looksLikeDefinition(path)) {
             return Definitions.read(path, parameters).stream()
-                    .map(each -> new Application(each.name(), folder, each.texts(), each.warnings(), each.streams()))
+                    .map(each ->
+                            new Application(each.name(), folder, each.texts(), each.warnings(), each.streams(), null))
                     .toList();
         }
         return List.of(new Application(path.toString(), folder, List.of(readText(path)), List.of()));

@@ -68,6 +68,11 @@ public interface ApplicationControl extends Closeable {
 
     Optional<ApplicationStatus> status(String name);
 
+    /** Empty if there is no such application, or if it runs in another process. */
+    default Optional<Inspection> inspect(String name) {
+        return Optional.empty();
+    }
+
     /** The SQL that was deployed. */
     List<SqlText> texts(String name);
 

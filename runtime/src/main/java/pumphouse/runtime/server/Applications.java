@@ -267,6 +267,11 @@ public final class Applications implements ApplicationControl {
         snapshotWriter.shutdown();
     }
 
+    @Override
+    public Optional<Inspection> inspect(String name) {
+        return Optional.ofNullable(deployed.get(name)).map(application -> new Inspection(log, application));
+    }
+
     private ApplicationStatus statusOf(Deployed application) {
         return application.status(tables.status(application.stored().name()));
     }

@@ -60,6 +60,10 @@ final class Deployed {
                 : Optional.empty();
     }
 
+    Optional<Worker> lastWorker() {
+        return Optional.ofNullable(worker);
+    }
+
     Optional<Worker> activeWorker() {
         return running ? Optional.ofNullable(worker) : Optional.empty();
     }

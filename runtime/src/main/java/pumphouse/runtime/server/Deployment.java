@@ -37,6 +37,10 @@ public record Deployment(
         files = Map.copyOf(files);
     }
 
+    Deployment with(List<SqlText> otherTexts, Map<String, File> otherFiles) {
+        return new Deployment(name, otherTexts, otherFiles, folder, start, discard);
+    }
+
     /** One that is refused if it would lose stored rows. */
     public Deployment(
             String name,

@@ -59,6 +59,11 @@ record Intake(
                 needsEnvelope);
     }
 
+    /** The same for another version of its source, which reads other fields. */
+    Intake reading(Source other) {
+        return new Intake(other, stream, start, share, shares, wantedFields(other), needsEnvelope);
+    }
+
     boolean isPartlyDecoded() {
         return wantedFields.size() < source.layout().fields().size();
     }

@@ -122,10 +122,10 @@ final class LogFeed {
             List<SourceReader> source = sources.stream()
                     .filter(each -> each.intake().source().name().equals(error.origin().stream()))
                     .toList();
-            step(
+            dataflow.process(step(
                     List.of(again),
                     source,
-                    source.stream().map(each -> each.takeAgain(again)).toList());
+                    source.stream().map(each -> each.takeAgain(again)).toList()));
         } else {
             error.asReplay(program).ifPresent(replay -> dataflow.replay(record.logTime(), replay));
         }
@@ -135,12 +135,15 @@ final class LogFeed {
         if (!run.isEmpty()) {
             firstLogTime = recordsTaken == 0 ? Long.valueOf(run.get(0).logTime()) : firstLogTime;
             recordsTaken += run.size();
-            step(run, sources, sources.stream().map(source -> source.take(run)).toList());
+            dataflow.process(step(
+                    run,
+                    sources,
+                    sources.stream().map(source -> source.take(run)).toList()));
         }
     }
 
     /** Entries take positions in the order of their records, and those of one record in the order of the sources. */
-    private void step(List<LogRecord> run, List<SourceReader> takers, List<SourceReader.Taken> taken) {
+    static Step step(List<LogRecord> run, List<SourceReader> takers, List<SourceReader.Taken> taken) {
         int[] counts = new int[run.size()];
         taken.forEach(share -> share.countEntries(counts));
         long[] logTimes = new long[IntStream.of(counts).sum()];
@@ -154,7 +157,7 @@ final class LogFeed {
         for (int index = 0; index < takers.size(); index++) {
             arrivals.add(takers.get(index).place(taken.get(index), nextPositions));
         }
-        dataflow.process(new Step(logTimes.length, logTimes, arrivals));
+        return new Step(logTimes.length, logTimes, arrivals);
     }
 
     private static StreamInfo stream(Log log, String name) {

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import pumphouse.log.Log;
 import pumphouse.log.Receipt;
 import pumphouse.log.Transaction;
+import pumphouse.runtime.watch.WatchedOutput;
 
 /**
  * Runs one application over the log, exactly once.
@@ -30,6 +31,7 @@ final class Runner {
     private final Log log;
     private final Program program;
     private final Outbox outbox;
+    private final WatchedOutput watched;
     private final LogFeed feed;
     private final Snapshotter snapshotter;
     private final long recoveredAt;
@@ -48,7 +50,12 @@ final class Runner {
         cursor = new Registry(log).cursor(stored.name());
         recoveredAt = cursor.position();
         outbox = new Outbox(program, stored, log);
-        feed = new Recovery(log, program, stored, notices).start(recoveredAt, outbox);
+        watched = new WatchedOutput(program.plan(), outbox);
+        feed = new Recovery(log, program, stored, notices).start(recoveredAt, watched);
+    }
+
+    WatchedOutput watched() {
+        return watched;
     }
 
     LogFeed feed() {

@@ -37,6 +37,7 @@ final class Worker {
     private final Thread thread;
     private final ConcurrentLinkedQueue<Waiter> waiters = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
+    private final Probe probe;
     private volatile Progress progress;
     private volatile boolean waitingForTime;
     private long askedAboutTime;
@@ -66,10 +67,15 @@ final class Worker {
                 Map.of());
         thread = new Thread(this::runUntilStopped, "application-" + stored.name());
         thread.setDaemon(true);
+        probe = new Probe(program.plan(), thread);
     }
 
     void start() {
         thread.start();
+    }
+
+    Probe probe() {
+        return probe;
     }
 
     Progress progress() {
@@ -165,6 +171,7 @@ final class Worker {
     }
 
     private void report(Runner runner, Snapshotter snapshotter) {
+        probe.answer(runner);
         LogFeed feed = runner.feed();
         long position = feed.position();
         progress = new Progress(
