@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import pumphouse.connectors.file.FileSink;
+import pumphouse.connectors.http.HttpConnector;
+import pumphouse.connectors.http.WebhookConnector;
 import pumphouse.connectors.s3.S3Sink;
+import pumphouse.connectors.slack.SlackConnector;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Sink;
 import pumphouse.sql.plan.Source;
@@ -19,7 +22,7 @@ public final class Connectors {
     public static final List<SourceConnector> SOURCES = List.of(
             // folder
 
-            // http
+            new HttpConnector()
 
             // kafka
 
@@ -27,7 +30,8 @@ public final class Connectors {
             );
 
     public static final List<SinkConnector> SINKS = List.of(
-            new FileSink(), new S3Sink()
+            new FileSink(),
+            new S3Sink()
 
             // kafka
 
@@ -37,8 +41,9 @@ public final class Connectors {
 
             // dynamodb, lambda
 
-            // webhook, slack
-            );
+            ,
+            new WebhookConnector(),
+            new SlackConnector());
     // spotless:on
 
     private Connectors() {}

@@ -20,6 +20,9 @@ public record Source(
         List<Expression> columns,
         @Nullable EventTime eventTime,
         Set<Integer> readFields) {
+    /** How often the connector {@code http} polls, unless its option {@code every} says otherwise. */
+    public static final String DEFAULT_POLL = "1 minute";
+
     public Source {
         columns = List.copyOf(columns);
         readFields = Set.copyOf(readFields);

@@ -23,6 +23,7 @@ import pumphouse.sql.text.SqlException;
 /** Reads the options that give a source its event time: rowtime, rowtime_unit, lateness and idle. */
 final class TimeOptions {
     private static final long DEFAULT_LENGTH = TimeField.MINUTE.size();
+    private static final int IDLE_POLLS = 3;
 
     private TimeOptions() {}
 
@@ -30,7 +31,7 @@ final class TimeOptions {
     static Source.@Nullable EventTime eventTime(Options options, Schema schema, List<Expression> values) {
         Located rowtime = options.find("rowtime").orElse(null);
         Optional<Long> lateness = options.find("lateness").map(Lengths::millis);
-        long idle = options.find("idle").map(Lengths::millis).orElse(DEFAULT_LENGTH);
+        long idle = options.find("idle").map(Lengths::millis).orElseGet(() -> defaultIdle(options));
         if (rowtime == null) {
             for (String name : List.of("rowtime_unit", "lateness", "idle")) {
                 Located orphan = options.find(name).orElse(null);
@@ -56,6 +57,20 @@ final class TimeOptions {
         }
         Expression time = time(Columns.ref(schema, column), rowtime, options);
         return new Source.EventTime(time, lateness.orElse(DEFAULT_LENGTH), lateness.isPresent(), idle);
+    }
+
+    /** A source that polls is quiet between polls. One whose interval is a variable counts as polling by default. */
+    private static long defaultIdle(Options options) {
+        if (options.find("connector")
+                .filter(name -> name.value().equalsIgnoreCase("http"))
+                .isEmpty()) {
+            return DEFAULT_LENGTH;
+        }
+        long poll = options.find("every")
+                .flatMap(every -> Lengths.parse(every.value()))
+                .or(() -> Lengths.parse(Source.DEFAULT_POLL))
+                .orElseThrow();
+        return Math.max(DEFAULT_LENGTH, IDLE_POLLS * poll);
     }
 
     private static Expression time(Expression column, Located rowtime, Options options) {

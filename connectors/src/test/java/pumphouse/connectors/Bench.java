@@ -1,0 +1,98 @@
+package pumphouse.connectors;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import pumphouse.rows.BatchBuilder;
+import pumphouse.rows.Field;
+import pumphouse.rows.Schema;
+import pumphouse.rows.SqlType;
+import pumphouse.sql.Environment;
+import pumphouse.sql.SqlCompiler;
+import pumphouse.sql.plan.Plan;
+import pumphouse.sql.plan.Sink;
+import pumphouse.sql.plan.Source;
+import pumphouse.sql.text.SqlText;
+
+/** Opens the connectors that SQL declares, on a clock that the test moves. */
+public final class Bench implements InstantSource {
+    private final Surroundings surroundings;
+    private final List<Parcel.Refusal> refused = new ArrayList<>();
+    private volatile Instant now = Instant.parse("2024-03-01T10:00:00Z");
+    private int parcels;
+
+    public Bench() {
+        this(Surroundings.of(Path.of(""), Map.of()));
+    }
+
+    public Bench(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    @Override
+    public Instant instant() {
+        return now;
+    }
+
+    public void pass(Duration time) {
+        now = now.plus(time);
+    }
+
+    /** Compiles and checks. */
+    public Plan plan(String sql) {
+        Plan plan = SqlCompiler.compile(List.of(new SqlText("test.sql", sql)), Environment.NONE);
+        ConnectorChecks.check(plan, surroundings);
+        return plan;
+    }
+
+    public Settings settings(Source source) {
+        return new Settings(source.layout().options(), surroundings);
+    }
+
+    public RecordSource source(String sql, byte @Nullable [] position) throws Exception {
+        Source source = plan(sql).sources().get(0);
+        Settings settings = settings(source);
+        return Connectors.of(source)
+                .orElseThrow()
+                .open(new SourceConnector.Context(
+                        settings, source, settings.get(CommonOptions.SOURCE_START), position, this));
+    }
+
+    public Destination sink(String sql) throws Exception {
+        Plan plan = plan(sql);
+        Sink sink = plan.sinks().get(0);
+        Settings settings = new Settings(sink.options(), surroundings);
+        return Connectors.of(sink)
+                .orElseThrow()
+                .open(new SinkConnector.Context(
+                        settings, Cargo.of(sink, plan, settings), "test", "sink", "0".repeat(32), this));
+    }
+
+    /** Rows whose columns are all text. */
+    public Parcel parcel(List<? extends List<? extends @Nullable String>> rows) {
+        Schema schema = new Schema(IntStream.range(0, rows.get(0).size())
+                .mapToObj(column -> new Field("c" + column, SqlType.VARCHAR))
+                .toList());
+        BatchBuilder builder = new BatchBuilder(schema, rows.size());
+        rows.forEach(row -> builder.add(row.toArray()));
+        int number = ++parcels;
+        return new Parcel(
+                "%032x".formatted(number),
+                number,
+                builder.build(),
+                new long[rows.size()],
+                0,
+                row -> number + "-" + row,
+                refused::addAll);
+    }
+
+    public List<Parcel.Refusal> refused() {
+        return refused;
+    }
+}
