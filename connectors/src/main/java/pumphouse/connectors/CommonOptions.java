@@ -32,9 +32,9 @@ public final class CommonOptions {
             OptionType.matching("up to 128 letters, digits, dots, hyphens and underscores", "[A-Za-z0-9_.-]{1,128}"),
             "The durable stream. The default is the statement's own name.");
 
-    public static final Option<String> SHARD_SHARE = Option.withDefault(
+    public static final Option<ShardShare> SHARD_SHARE = Option.withDefault(
             "shard_share",
-            OptionType.matching("a share such as 2/3", "[1-9]\\d{0,2}/[1-9]\\d{0,2}"),
+            new OptionType<>("a share such as 2/3", ShardShare::parse),
             "1/1",
             "With `2/3`, the source is the second of three that divide the stream's shards.");
 

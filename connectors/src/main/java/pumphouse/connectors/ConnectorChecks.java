@@ -21,16 +21,7 @@ public final class ConnectorChecks {
 
     /** With no surroundings, what depends on a variable or a path is left for the deploy to check. */
     public static void check(Plan plan, @Nullable Surroundings surroundings) {
-        for (Source source : plan.sources()) {
-            Options options = source.layout().options();
-            Settings settings = new Settings(options, surroundings);
-            checkEach(
-                    options,
-                    settings,
-                    Connectors.optionsOf(source),
-                    Stream.concat(Layouts.OPTION_NAMES.stream(), TIME_OPTIONS.stream()));
-            asFarAsKnown(() -> Connectors.of(source).ifPresent(connector -> connector.check(settings, source)));
-        }
+        plan.sources().forEach(source -> check(source, surroundings));
         for (Sink sink : plan.sinks()) {
             Settings settings = new Settings(sink.options(), surroundings);
             checkEach(sink.options(), settings, Connectors.optionsOf(sink), Stream.of());
@@ -39,6 +30,17 @@ public final class ConnectorChecks {
                 Connectors.of(sink).ifPresent(connector -> connector.check(settings, cargo));
             });
         }
+    }
+
+    public static void check(Source source, @Nullable Surroundings surroundings) {
+        Options options = source.layout().options();
+        Settings settings = new Settings(options, surroundings);
+        checkEach(
+                options,
+                settings,
+                Connectors.optionsOf(source),
+                Stream.concat(Layouts.OPTION_NAMES.stream(), TIME_OPTIONS.stream()));
+        asFarAsKnown(() -> Connectors.of(source).ifPresent(connector -> connector.check(settings, source)));
     }
 
     private static void checkEach(Options options, Settings settings, List<Option<?>> declared, Stream<String> others) {

@@ -116,8 +116,12 @@ public final class Settings {
 
     /** An option's text, with its variables replaced. */
     public String expand(Located option) {
+        return VARIABLE.matcher(option.value()).find() ? expand(option, surroundings()) : option.value();
+    }
+
+    public static String expand(Located option, Surroundings surroundings) {
         return VARIABLE.matcher(option.value())
-                .replaceAll(found -> Matcher.quoteReplacement(surroundings().variable(found.group(1), option)));
+                .replaceAll(found -> Matcher.quoteReplacement(surroundings.variable(found.group(1), option)));
     }
 
     private Surroundings surroundings() {

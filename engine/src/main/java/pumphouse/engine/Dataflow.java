@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.graph.Graph;
@@ -120,6 +121,18 @@ public final class Dataflow {
     /** Tells that the log's time has reached {@code now} while records could not arrive. No source is the more idle. */
     public void outage(long now) {
         uptimeOrigin += now - logTime;
+        passTime(now, StepContext.Phase.RECORDS);
+    }
+
+    /** Tells how a source's connector is doing at the log's time {@code now}: see {@link EventClock#report}. */
+    public void report(long now, String source, int shardCount, boolean caughtUp) {
+        Optional.ofNullable(graph.clocks().get(source))
+                .ifPresent(clock -> clock.report(shardCount, caughtUp, now - uptimeOrigin));
+    }
+
+    /** Adds a row to {@code error_stream}, at the log's time {@code now}. */
+    public void report(long now, Fault fault) {
+        graph.add(fault);
         passTime(now, StepContext.Phase.RECORDS);
     }
 

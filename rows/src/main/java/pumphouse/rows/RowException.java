@@ -15,7 +15,8 @@ public final class RowException extends RuntimeException {
         INVALID_ARGUMENT("Invalid argument"),
         NOT_NULL("Null violation"),
         OUT_OF_ORDER("Out of order"),
-        LATE("Late row");
+        LATE("Late row"),
+        REFUSED("Refused");
 
         private final String label;
 

@@ -6,6 +6,7 @@ import io.vertx.core.Future;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -47,10 +48,13 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
     }
 
     Future<Void> seek(Call call) {
-        return statusAfter(
-                call,
-                name -> applications.seek(
-                        name, startPoint(Value.parse(call.body()).withOnly("to").get("to"))));
+        return statusAfter(call, name -> {
+            Value body = Value.parse(call.body()).withOnly("to", "sink");
+            StartPoint to = startPoint(body.get("to"));
+            body.find("sink")
+                    .ifPresentOrElse(
+                            sink -> applications.seekSink(name, sink.text(), to), () -> applications.seek(name, to));
+        });
     }
 
     Future<Void> drop(Call call) {
@@ -116,6 +120,18 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
                         .put("stream", sink.stream())
                         .put("target", sink.target())
                         .put("rows", sink.rows()));
+        ArrayNode connectors = answer.putArray("connectors");
+        status.connectors()
+                .forEach(connector -> connectors
+                        .addObject()
+                        .put("name", connector.name())
+                        .put("role", connector.role().name().toLowerCase(Locale.ROOT))
+                        .put("connector", connector.connector())
+                        .put("stream", connector.stream())
+                        .put("rows", connector.rows())
+                        .put("refused", connector.refused())
+                        .put("lag_ms", connector.lagMillis())
+                        .put("problem", connector.problem()));
         ApplicationStatus.Tables tables = status.tables();
         if (tables != null) {
             ObjectNode described =

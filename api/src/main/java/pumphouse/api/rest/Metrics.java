@@ -18,10 +18,12 @@ import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.log.IngestCounts;
 import pumphouse.log.StreamLog;
+import pumphouse.runtime.connect.ConnectorStatus;
 import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationStatus;
 
@@ -114,6 +116,16 @@ final class Metrics implements Closeable {
                         .with("sink", sink.name())
                         .with("target", sink.target())
                         .count("sink.rows", "Rows written", sink.rows()));
+        for (ConnectorStatus connector : status.connectors()) {
+            Meters meters = application
+                    .with("name", connector.name())
+                    .with("role", connector.role().name().toLowerCase(Locale.ROOT))
+                    .with("connector", connector.connector());
+            meters.count("connector.rows", "Records fetched, or rows delivered", connector.rows());
+            meters.count("connector.refused.rows", "Records or rows that were refused", connector.refused());
+            meters.gauge("connector.lag.seconds", "How far behind it is", connector.lagMillis() / 1000.0);
+            meters.gauge("connector.failing", "1 while its last try has failed", connector.problem() == null ? 0 : 1);
+        }
     }
 
     private static void add(Meters application, String kind, ApplicationStatus.Stage stage) {

@@ -1,9 +1,11 @@
 package pumphouse.cli.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -83,28 +85,33 @@ final class LifecycleCommands {
     /** {@code pumphouse seek}. */
     @Command(
             name = "seek",
-            header = "Move an application in its input.",
+            header = "Skip or rewind a sink, or move an application in its input.",
             customSynopsis = "pumphouse seek NAME WHEN [OPTION...]",
             description =
                     "%nGoing forward skips records and keeps its state. Going back starts it afresh from there, so it emits"
-                            + " its results again.%n",
+                            + " its results again. With --sink, only that sink moves, to the rows that were emitted from then on.%n",
             sortOptions = false,
             footer = """
 
                     Examples:
-                      pumphouse seek taxi latest
+                      pumphouse seek taxi latest --sink to_search
                       pumphouse seek taxi '2024-03-01 10:00:00'""")
     static final class Seek extends OnApplication {
         @Parameters(index = "1", paramLabel = "WHEN", description = StartPoint.FORMS + ".")
         String when = "";
+
+        @Option(names = "--sink", paramLabel = "SINK", description = "The sink to move, in place of the application.")
+        @Nullable
+        String sink;
 
         @Override
         String act(Client client, String path) throws IOException {
             if (StartPoint.parse(when).isEmpty()) {
                 throw new UsageException("WHEN must be " + StartPoint.FORMS + ".");
             }
-            client.call("POST", path + "/seek", Client.JSON.createObjectNode().put("to", when));
-            return "goes on from " + when;
+            ObjectNode body = Client.JSON.createObjectNode().put("to", when);
+            client.call("POST", path + "/seek", sink == null ? body : body.put("sink", sink));
+            return (sink == null ? "goes on from " : "delivers to " + sink + " from ") + when;
         }
     }
 

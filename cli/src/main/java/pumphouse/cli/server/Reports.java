@@ -29,6 +29,10 @@ final class Reports {
         }
         addList(lines, "reads", status.path("inputs").valueStream());
         addList(lines, "writes", status.path("sinks").valueStream().map(sink -> sink.path("target")));
+        addList(
+                lines,
+                "connects",
+                status.path("connectors").valueStream().map(connector -> connector.path("connector")));
         addList(lines, "tables", status.path("tables").path("names").valueStream());
         if (status.path("state").asText().equals("STOPPED")) {
             lines.add("  It is stopped: 'pumphouse start' starts it.");
@@ -75,6 +79,16 @@ final class Reports {
         if (stages.size() > 1) {
             lines.addAll(List.of("", table(stages, 1), "", table(sinks, 2)));
         }
+        List<List<String>> connectors =
+                new ArrayList<>(List.of(List.of("SOURCE OR SINK", "ROLE", "CONNECTOR", "ROWS", "REFUSED", "LAG")));
+        status.path("connectors")
+                .forEach(connector -> connectors.add(Stream.concat(
+                                cells(connector, "name", "role", "connector", "rows", "refused").stream(),
+                                Stream.of(lag(connector)))
+                        .toList()));
+        if (connectors.size() > 1) {
+            lines.addAll(List.of("", table(connectors, 3)));
+        }
         return String.join("\n", lines);
     }
 
@@ -102,11 +116,22 @@ final class Reports {
     }
 
     private static Stream<String> remarks(JsonNode status) {
-        return Stream.concat(
+        Stream<String> own = Stream.concat(
                         Stream.of(status.path("problem"), status.path("tables").path("problem")),
                         status.path("notices").valueStream())
                 .filter(JsonNode::isTextual)
                 .map(JsonNode::asText);
+        return Stream.concat(
+                own,
+                status.path("connectors")
+                        .valueStream()
+                        .filter(connector -> connector.path("problem").isTextual())
+                        .map(connector -> "The %s %s is failing, with a lag of %s: %s"
+                                .formatted(
+                                        connector.path("role").asText(),
+                                        connector.path("name").asText(),
+                                        lag(connector),
+                                        connector.path("problem").asText())));
     }
 
     private static String lag(JsonNode status) {

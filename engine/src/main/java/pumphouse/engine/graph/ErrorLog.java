@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.ErrorOrigin;
+import pumphouse.engine.Fault;
 import pumphouse.engine.Output;
 import pumphouse.engine.Step;
 import pumphouse.engine.operator.Rejections;
@@ -52,6 +53,11 @@ final class ErrorLog {
     ErrorLog(StepContext context, Set<String> partlyDecodedSources) {
         this.context = context;
         this.partlyDecodedSources = partlyDecodedSources;
+    }
+
+    void add(Reporter reporter, Fault fault) {
+        entries.add(new Entry(
+                reporter, 0, RowException.Kind.REFUSED, fault.message(), fault.rowtime(), fault.data(), false));
     }
 
     void addBadRecord(Reporter reporter, int position, Decoded.BadRecord record) {

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import pumphouse.engine.Counts;
+import pumphouse.engine.Fault;
 import pumphouse.engine.Output;
 import pumphouse.engine.Part;
 import pumphouse.engine.Setup;
@@ -106,6 +107,16 @@ public final class Graph {
             }
         }
         return rows.build();
+    }
+
+    /** Reports an error at the first position of the next step. A sink's is counted by the sink, and not here. */
+    public void add(Fault fault) {
+        errors.add(
+                fault.isOfSource()
+                        ? new ErrorLog.Reporter(
+                                ErrorLog.NO_PUMP, requireNonNull(parts.get(Part.of(fault.owner()))).tallies, "")
+                        : new ErrorLog.Reporter(fault.owner(), new Tallies(), ""),
+                fault);
     }
 
     /** Runs the step that the {@link #context} has begun. */

@@ -15,7 +15,8 @@ import pumphouse.sql.plan.Source;
  * its shard has brought only such rows for a whole idle period. Once every shard is idle, the bound <em>drifts</em> at
  * the clock's speed.
  *
- * <p>Idleness is measured in <em>uptime</em>, which is the log's time less every outage.
+ * <p>Idleness is measured in <em>uptime</em>, which is the log's time less every outage. Nor does time count while the
+ * source is <em>stalled</em>: its connector is failing or behind, so any shard may have rows on their way.
  */
 public final class EventClock {
     private final long lateness;
@@ -24,6 +25,7 @@ public final class EventClock {
     private long bound = Bounds.NONE;
     private long greatestTime = Bounds.NONE;
     private long lastHeartbeatUptime;
+    private long stalledSinceUptime = Bounds.END;
 
     private static final class Shard {
         long bound = Bounds.NONE;
@@ -77,6 +79,9 @@ public final class EventClock {
     public long heartbeat(long logTime, long uptime) {
         long elapsed = uptime - lastHeartbeatUptime;
         lastHeartbeatUptime = uptime;
+        if (stalledSinceUptime != Bounds.END) {
+            return bound;
+        }
         long shortestSilence = Long.MAX_VALUE;
         long greatestBound = bound;
         for (Shard shard : shards) {
@@ -98,6 +103,18 @@ public final class EventClock {
                 : Bounds.plus(greatestBound, Math.min(elapsed, shortestSilence - idle));
     }
 
+    /** Takes the word of the source's connector on how many shards there are, and whether it has all their rows. */
+    public void report(int shardCount, boolean caughtUp, long uptime) {
+        addShards(shardCount, uptime);
+        if (!caughtUp) {
+            stalledSinceUptime = Math.min(stalledSinceUptime, uptime);
+            shards.forEach(shard -> shard.idle = false);
+        } else if (stalledSinceUptime != Bounds.END) {
+            shards.forEach(shard -> shard.lastRowUptime += uptime - Math.max(stalledSinceUptime, shard.lastRowUptime));
+            stalledSinceUptime = Bounds.END;
+        }
+    }
+
     public void advanceTo(long time) {
         bound = Math.max(bound, time);
     }
@@ -106,6 +123,7 @@ public final class EventClock {
         output.writeLong(bound);
         output.writeLong(greatestTime);
         output.writeLong(lastHeartbeatUptime);
+        output.writeLong(stalledSinceUptime);
         output.writeLong(shards.size());
         for (Shard shard : shards) {
             output.writeLong(shard.bound);
@@ -119,6 +137,7 @@ public final class EventClock {
         bound = input.readLong();
         greatestTime = input.readLong();
         lastHeartbeatUptime = input.readLong();
+        stalledSinceUptime = input.readLong();
         int count = input.readInt();
         addShards(count, 0);
         for (Shard shard : shards.subList(0, count)) {

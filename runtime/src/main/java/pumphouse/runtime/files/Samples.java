@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.ConnectorChecks;
 import pumphouse.runtime.application.Application;
 import pumphouse.sql.Environment;
 import pumphouse.sql.SqlCompiler;
@@ -55,7 +56,9 @@ final class Samples implements Environment {
     /** Compiles the application. A name that was given an unnamed file may be a slip, and is then reported as one. */
     Plan compile() {
         try {
-            return SqlCompiler.compile(application.texts(), this);
+            Plan plan = SqlCompiler.compile(application.texts(), this);
+            ConnectorChecks.check(plan, null);
+            return plan;
         } catch (SqlException failure) {
             throw slipAmongGuesses().orElse(failure);
         }

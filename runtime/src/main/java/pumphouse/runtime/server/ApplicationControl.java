@@ -57,6 +57,9 @@ public interface ApplicationControl extends Closeable {
      */
     void seek(String name, StartPoint to);
 
+    /** Moves one sink to the rows that were emitted from {@code to} on, skipping its backlog or delivering rows again. */
+    void seekSink(String name, String sink, StartPoint to);
+
     /** Puts back, once, each row of the application's {@code error_stream} that can be. */
     ReplayReport replayErrors(String name);
 

@@ -3,6 +3,7 @@ package pumphouse.runtime.server;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Counts;
+import pumphouse.runtime.connect.ConnectorStatus;
 
 /**
  * How an application is doing.
@@ -12,6 +13,8 @@ import pumphouse.engine.Counts;
  * @param lagMillis the age of the oldest record that it has still to take, or 0
  * @param inputs the durable streams that it reads
  * @param errorStream the durable stream that holds its {@code error_stream}
+ * @param sinks the durable streams that it writes itself
+ * @param connectors its other sources and sinks
  * @param tables null if it has never had any
  */
 public record ApplicationStatus(
@@ -25,6 +28,7 @@ public record ApplicationStatus(
         List<Stage> sources,
         List<Stage> pumps,
         List<Delivery> sinks,
+        List<ConnectorStatus> connectors,
         @Nullable Tables tables) {
     /** What it is doing. */
     public enum State {

@@ -1,5 +1,7 @@
 package pumphouse.runtime.server;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -8,16 +10,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
 import pumphouse.formats.Layouts;
+import pumphouse.log.Bookmark;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
+import pumphouse.sql.Names;
 import pumphouse.sql.plan.RecordLayout;
+import pumphouse.sql.syntax.Wording;
 import pumphouse.sql.text.SqlText;
 import pumphouse.store.Store;
 import pumphouse.store.StoreException;
@@ -29,6 +37,8 @@ import pumphouse.store.StoreException;
  * of them. Nothing here happens by the clock unless an {@link Upkeep} is made, so a test can be the clock.
  */
 public final class Applications implements ApplicationControl {
+    private static final String DISCARD = "Drop with --discard to accept that";
+
     private final Log log;
     private final Registry registry;
     private final Store store;
@@ -37,6 +47,8 @@ public final class Applications implements ApplicationControl {
     private final Heartbeats heartbeats;
     private final Refreshes refreshes;
     private final Map<String, Deployed> deployed = new ConcurrentSkipListMap<>();
+    private final ConnectorLedger ledger;
+    private final Map<String, Connections> connections = new ConcurrentHashMap<>();
     private final Set<String> inDoubt = new HashSet<>();
     private final ExecutorService snapshotWriter = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "snapshot-writer");
@@ -51,6 +63,7 @@ public final class Applications implements ApplicationControl {
         tables = new Tables(log, store, registry);
         deployer = new Deployer(log, registry, allowances, tables);
         refreshes = new Refreshes(allowances);
+        ledger = new ConnectorLedger(log, registry);
         heartbeats = new Heartbeats(log, registry.ensureStream(Registry.CLOCK_STREAM));
     }
 
@@ -58,6 +71,7 @@ public final class Applications implements ApplicationControl {
     public static Applications open(Log log, Store store, Allowances allowances) {
         Applications applications = new Applications(log, store, allowances);
         applications.registry.all().forEach(stored -> applications.install(applications.deployer.load(stored)));
+        applications.sweepConnectors();
         return applications;
     }
 
@@ -77,7 +91,8 @@ public final class Applications implements ApplicationControl {
     public synchronized void deployStopped(Deployment deployment) {
         resolveDoubts();
         record(deployment.name(), () -> {
-            Deployed application = deployer.deploy(deployment, deployed.get(deployment.name()), null)
+            Deployed application = deployer.deploy(
+                            deployment, deployed.get(deployment.name()), connectionsOf(deployment.name()), null)
                     .deployed();
             registry.save(application.stored().withRunning(false));
             application.stop();
@@ -109,7 +124,7 @@ public final class Applications implements ApplicationControl {
         Deployed application = find(name);
         if (!application.stored().running()) {
             record(name, () -> registry.save(application.stored().withRunning(true)));
-            application.start(snapshotWriter);
+            run(application);
         }
     }
 
@@ -118,6 +133,7 @@ public final class Applications implements ApplicationControl {
         resolveDoubts();
         Deployed application = find(name);
         record(name, () -> registry.save(application.stored().withRunning(false)));
+        connectionsOf(name).stopSources();
         application.stop();
     }
 
@@ -130,10 +146,20 @@ public final class Applications implements ApplicationControl {
     public synchronized void drop(String name, boolean discard) {
         Map<String, String> losses = new LinkedHashMap<>();
         find(name).stored().tables().forEach(table -> losses.put(table.storage(), table.table() + " would be removed"));
-        tables.refuseLosses(name, discard ? Map.of() : losses, "Drop with --discard to accept that");
+        tables.refuseLosses(name, discard ? Map.of() : losses, DISCARD);
+        StoredApplication stored = find(name).stored();
         stop(name);
+        try {
+            connectionsOf(name).refuseLosses(discard ? Map.of() : stored.sinks(), DISCARD);
+        } catch (ApplicationException refusal) {
+            if (stored.running()) {
+                start(name);
+            }
+            throw refusal;
+        }
         record(name, () -> registry.remove(name));
         deployed.remove(name);
+        sweepConnectors();
         try {
             tables.remove(name);
         } catch (StoreException down) {
@@ -145,6 +171,27 @@ public final class Applications implements ApplicationControl {
     public synchronized void seek(String name, StartPoint to) {
         resolveDoubts();
         replace(deployer.redeployment(find(name).stored(), false), to);
+    }
+
+    @Override
+    public synchronized void seekSink(String name, String sink, StartPoint to) {
+        resolveDoubts();
+        Deployed application = find(name);
+        List<Dispatch> dispatches =
+                application.program().map(Program::dispatches).orElse(List.of());
+        List<String> names =
+                dispatches.stream().map(dispatch -> dispatch.sink().name()).toList();
+        String found = Names.match(sink, names)
+                .orElseThrow(() -> new ApplicationException(
+                        ApplicationException.Reason.NOT_FOUND,
+                        "The application %s has no sink %s with a connector. %s"
+                                .formatted(name, sink, Wording.suggest(sink, names, "sinks"))));
+        connectionsOf(name).seek(application.stored(), dispatches.get(names.indexOf(found)), to);
+    }
+
+    /** As {@link #caughtUp}, and then waits until the application's sinks have delivered that output, with no lingering. */
+    public CompletableFuture<Void> delivered(String name) {
+        return caughtUp(name).thenComposeAsync(committed -> connectionsOf(name).drain());
     }
 
     @Override
@@ -252,8 +299,13 @@ public final class Applications implements ApplicationControl {
     public synchronized void trim() {
         resolveDoubts();
         registry.sweep();
-        log.trim(stream -> deployed.values().stream()
-                .mapToLong(application -> application.neededAfter(stream))
+        sweepConnectors();
+        Map<String, List<Bookmark>> pins = ledger.pins(deployed.values().stream()
+                .flatMap(application -> application.program().stream())
+                .toList());
+        log.trim(stream -> LongStream.concat(
+                        deployed.values().stream().mapToLong(application -> application.neededAfter(stream)),
+                        pins.getOrDefault(stream.name(), List.of()).stream().mapToLong(pin -> pin.in(0)))
                 .reduce(tables.neededAfter(stream), Math::min));
         tables.sweep();
     }
@@ -262,7 +314,10 @@ public final class Applications implements ApplicationControl {
     @Override
     public synchronized void close() {
         deployed.values().forEach(application -> application.activeWorker().ifPresent(Worker::requestStop));
+        List<CompletableFuture<Void>> closing =
+                connections.values().stream().map(Connections::close).toList();
         deployed.values().forEach(Deployed::stop);
+        closing.forEach(CompletableFuture::join);
         tables.close();
         snapshotWriter.shutdown();
     }
@@ -273,29 +328,34 @@ public final class Applications implements ApplicationControl {
     }
 
     private ApplicationStatus statusOf(Deployed application) {
-        return application.status(tables.status(application.stored().name()));
+        String name = application.stored().name();
+        return application.status(
+                tables.status(name),
+                Optional.ofNullable(connections.get(name))
+                        .map(Connections::statuses)
+                        .orElse(List.of()));
     }
 
     private boolean canBegin(Deployed application) {
         return application
                 .awaitedStream()
-                .flatMap(log::stream)
-                .map(stream -> !log.reader(List.of(stream), 0)
-                        .next(Long.MAX_VALUE, 1, 1)
-                        .isEmpty())
-                .orElse(false);
+                .flatMap(stream -> Materials.sample(log, stream))
+                .isPresent();
     }
 
     private DeployReport replace(Deployment deployment, @Nullable StartPoint seek) {
         Deployed old = deployed.get(deployment.name());
         try {
-            Deployer.Outcome outcome = deployer.deploy(deployment, old, seek);
+            Deployer.Outcome outcome = deployer.deploy(deployment, old, connectionsOf(deployment.name()), seek);
             install(outcome.deployed());
             return outcome.report();
         } catch (RuntimeException | VirtualMachineError failure) {
             if (failure instanceof LogException
                     || (old != null && old.activeWorker().isEmpty())) {
                 inDoubt.add(deployment.name());
+            }
+            if (failure instanceof ApplicationException) {
+                resolveDoubts();
             }
             throw failure;
         }
@@ -321,9 +381,41 @@ public final class Applications implements ApplicationControl {
     private void install(Deployed application) {
         deployed.put(application.stored().name(), application);
         tables.follow(application);
+        Connections drivers = connectionsOf(application.stored().name());
+        drivers.startSinks(
+                application.stored(),
+                application.program().map(Program::dispatches).orElse(List.of()));
         if (application.stored().running()) {
-            application.start(snapshotWriter);
+            run(application);
+        } else {
+            drivers.stopSources();
         }
+    }
+
+    private void run(Deployed application) {
+        StoredApplication stored = application.stored();
+        application.start(snapshotWriter);
+        connectionsOf(stored.name())
+                .startSources(
+                        stored.name(),
+                        application.supplies(),
+                        stored.hasBegun() ? stored.requestedStart() : StartPoint.EARLIEST);
+    }
+
+    private Connections connectionsOf(String application) {
+        return connections.computeIfAbsent(application, any -> new Connections(log));
+    }
+
+    /** Ends the drivers of applications that are gone, and clears the log of what none needs. */
+    private void sweepConnectors() {
+        for (String name : List.copyOf(connections.keySet())) {
+            if (!deployed.containsKey(name)) {
+                requireNonNull(connections.remove(name)).close().join();
+            }
+        }
+        ledger.sweep(deployed.values().stream()
+                .flatMap(application -> application.awaitedStream().stream())
+                .collect(Collectors.toSet()));
     }
 
     private Deployed find(String name) {

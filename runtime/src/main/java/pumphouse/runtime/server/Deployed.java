@@ -12,6 +12,7 @@ import pumphouse.engine.Counts;
 import pumphouse.engine.Part;
 import pumphouse.log.Log;
 import pumphouse.log.StreamInfo;
+import pumphouse.runtime.connect.ConnectorStatus;
 import pumphouse.sql.plan.Plan;
 
 /** One application as the server holds it: its stored definition, its program, and its thread while it runs. */
@@ -64,6 +65,13 @@ final class Deployed {
         return Optional.ofNullable(worker);
     }
 
+    /** What must fetch records for it: for one that waits for a sample, that of the sample. */
+    List<Supply> supplies() {
+        return whyUncompiled instanceof Materials.NoSampleYet waiting
+                ? waiting.supply().stream().toList()
+                : program().map(Program::supplies).orElse(List.of());
+    }
+
     Optional<Worker> activeWorker() {
         return running ? Optional.ofNullable(worker) : Optional.empty();
     }
@@ -105,7 +113,7 @@ final class Deployed {
                 : Long.MAX_VALUE;
     }
 
-    ApplicationStatus status(ApplicationStatus.@Nullable Tables tables) {
+    ApplicationStatus status(ApplicationStatus.@Nullable Tables tables, List<ConnectorStatus> connectors) {
         String errorStream = Registry.outputStream(stored.name(), Plan.ERROR_STREAM);
         if (program == null) {
             ApplicationStatus.State stalled =
@@ -123,6 +131,7 @@ final class Deployed {
                     List.of(),
                     List.of(),
                     List.of(),
+                    connectors,
                     tables);
         }
         Worker last = worker;
@@ -141,7 +150,7 @@ final class Deployed {
                 running ? progress.problem() : null,
                 List.copyOf(notices),
                 lagMillis(program, progress.position()),
-                program.intakes().stream().map(Intake::stream).distinct().toList(),
+                program.inputs(),
                 errorStream,
                 plan.sources().stream()
                         .map(source -> stage(source.name(), Part.of(source.name()), progress))
@@ -153,6 +162,7 @@ final class Deployed {
                 program.outlets().stream()
                         .map(outlet -> delivery(outlet, progress))
                         .toList(),
+                connectors,
                 tables);
     }
 

@@ -112,7 +112,7 @@ record Deployer(Log log, Registry registry, Allowances allowances, Tables tables
      *
      * @param seek where to go on from in every source, instead of where the application had come
      */
-    Outcome deploy(Deployment deployment, @Nullable Deployed old, @Nullable StartPoint seek) {
+    Outcome deploy(Deployment deployment, @Nullable Deployed old, Connections connections, @Nullable StartPoint seek) {
         StoredApplication previous = old == null ? null : old.stored();
         Materials materials = materialsOf(deployment, previous);
         Program program;
@@ -124,12 +124,20 @@ record Deployer(Log log, Registry registry, Allowances allowances, Tables tables
         tables.refuseTakenNames(program);
         program.streams().forEach(registry::ensureStream);
         registry.ensureStream(Registry.controlStream(program.name()));
-        StoredApplication next = describe(deployment, program, materials, previous, seek);
+        StoredApplication next = withSinks(describe(deployment, program, materials, previous, seek), program, previous);
+        Map<String, StoredSink> removed =
+                new HashMap<>(previous == null || deployment.discard() ? Map.of() : previous.sinks());
+        removed.values().removeAll(next.sinks().values());
+        Runnable retire = () -> {
+            Optional.ofNullable(old).ifPresent(Deployed::stop);
+            Registry.await(log.settle());
+            connections.refuseLosses(removed, DISCARD);
+        };
         if (old == null
                 || previous == null
                 || !previous.hasBegun()
                 || (seek != null && next.origin() < committed(previous))) {
-            return begin(old, program, next);
+            return begin(old, retire, program, next);
         }
         Changes changes = changes(old, program);
         TableChanges moves = movesFrom(old, deployment, program, next.startAfter(), changes);
@@ -138,6 +146,7 @@ record Deployer(Log log, Registry registry, Allowances allowances, Tables tables
         try (Tables.Filling filling = tables.fill(placed, program.plan(), moves.filled())) {
             Long warmedFrom = succeed(
                     old,
+                    retire,
                     program,
                     placed,
                     changes,
@@ -150,7 +159,7 @@ record Deployer(Log log, Registry registry, Allowances allowances, Tables tables
     }
 
     /** Puts a generation in force that has no state, and takes its input from the start. */
-    private Outcome begin(@Nullable Deployed old, Program program, StoredApplication next) {
+    private Outcome begin(@Nullable Deployed old, Runnable retire, Program program, StoredApplication next) {
         TableChanges moves = TableChanges.afresh(
                 log,
                 program,
@@ -162,7 +171,7 @@ record Deployer(Log log, Registry registry, Allowances allowances, Tables tables
                 "To accept that, drop the application with --discard, and deploy it with --from");
         StoredApplication placed = next.withTables(moves.placements());
         tables.prepare(placed);
-        Optional.ofNullable(old).ifPresent(Deployed::stop);
+        retire.run();
         registry.begin(placed, placed.origin());
         return new Outcome(
                 Deployed.compiled(log, placed, program),
@@ -188,21 +197,22 @@ record Deployer(Log log, Registry registry, Allowances allowances, Tables tables
     /** Puts {@code next} in force where {@code old} ends. Returns the log time from which it was warmed, if it was. */
     private @Nullable Long succeed(
             Deployed old,
+            Runnable retire,
             Program program,
             StoredApplication next,
             Changes changes,
             Tables.Filling filling,
-            boolean needsPast) {
-        LogFeed warm = new LogFeed(
-                log, program, next, new Dataflow(program.plan(), program.setup(next), filling), next.origin());
+            boolean rebuilds) {
+        Warming warming = new Warming(log, program, next, old.stored(), filling);
+        LogFeed warm = warming.feed();
+        boolean needsPast = rebuilds || warming.hasSinksBefore(log.head().position());
         if (needsPast) {
-            warm.advanceTo(committed(old.stored()));
+            warming.advanceTo(committed(old.stored()));
         }
-        old.stop();
-        Registry.await(log.settle());
+        retire.run();
         long position = committed(old.stored());
         if (needsPast) {
-            warm.advanceTo(position);
+            warming.advanceTo(position);
         }
         filling.commit();
         Dataflow successor = old.program()
@@ -222,11 +232,14 @@ record Deployer(Log log, Registry registry, Allowances allowances, Tables tables
 
     private Outcome deployWaiting(Deployment deployment, @Nullable Deployed old, Materials.NoSampleYet waiting) {
         registry.ensureStream(waiting.stream());
+        waiting.supply().map(Supply::upstream).ifPresent(registry::ensureStream);
         if (old != null && old.stored().hasBegun()) {
             throw new ApplicationException(
                     ApplicationException.Reason.INVALID,
-                    "The stream " + waiting.stream()
-                            + " has no record to discover columns from. Put one, or declare the columns");
+                    waiting.supply().isPresent()
+                            ? "A running application cannot wait for a connector's first record. Declare the columns of its new source"
+                            : "The stream " + waiting.stream()
+                                    + " has no record to discover columns from. Put one, or declare the columns");
         }
         Map<String, StoredApplication.StoredFile> files = new TreeMap<>();
         deployment.files().forEach((table, file) -> files.put(table, registry.store(file, true)));
@@ -263,11 +276,30 @@ record Deployer(Log log, Registry registry, Allowances allowances, Tables tables
             Long before = previous == null || seek != null
                     ? null
                     : previous.startAfter().get(source);
-            StartPoint start = seek != null ? seek : Objects.requireNonNullElse(deployment.start(), intake.start());
+            StartPoint start = seek != null
+                    ? seek
+                    : intake.supply() != null
+                            ? intake.start()
+                            : Objects.requireNonNullElse(deployment.start(), intake.start());
             startAfter.put(source, before != null ? before : log.positionBefore(stream, start.time()));
             shardCounts.put(source, intake.shardCountIn(stream));
         }
-        return stored(deployment, previous, references, samples, startAfter, shardCounts, null);
+        return stored(deployment, previous, references, samples, startAfter, shardCounts, deployment.start());
+    }
+
+    private StoredApplication withSinks(StoredApplication next, Program program, @Nullable StoredApplication previous) {
+        return next.withSinks(new ConnectorLedger(log, registry)
+                .placeSinks(
+                        program,
+                        next.generation(),
+                        previous == null ? Map.of() : previous.sinks(),
+                        start -> start.equals(StartPoint.EARLIEST)
+                                ? 0
+                                : program.intakes().stream()
+                                        .mapToLong(intake -> log.positionBefore(
+                                                registry.ensureStream(intake.stream()), start.time()))
+                                        .min()
+                                        .orElse(0)));
     }
 
     /** Whether a table's file is the very one that the last generation had read from its path. */
@@ -299,7 +331,8 @@ record Deployer(Log log, Registry registry, Allowances allowances, Tables tables
                 shardCounts,
                 previous == null ? log.now() : previous.startTime(),
                 requestedStart,
-                List.of());
+                List.of(),
+                Map.of());
     }
 
     /** Columns that were discovered stay as they are, so that a later record of another shape changes no plan. */

@@ -59,7 +59,7 @@ record ErrorReplays(Log log, Program program) {
                             SequenceNumbers.of(record),
                             error.isPresent()
                                     ? "The application no longer reads such a row there"
-                                    : "The row was late, or was made by the pump in which it failed");
+                                    : "The row was late, was refused by a connector, or was made by the pump in which it failed");
                 }
             }
             Registry.await(log.commit(new Transaction()

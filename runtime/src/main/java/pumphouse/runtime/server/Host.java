@@ -1,12 +1,16 @@
 package pumphouse.runtime.server;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.Settings;
+import pumphouse.connectors.Surroundings;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Located;
 import pumphouse.sql.text.SqlException;
@@ -17,34 +21,54 @@ import pumphouse.sql.text.SqlException;
  *
  * @param folder as in {@link Deployment#folder}
  */
-record Host(@Nullable Path folder, Allowances allowances) {
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
+record Host(@Nullable Path folder, Allowances allowances) implements Surroundings {
     private static final long LARGEST_FILE = 1L << 30;
 
-    /** The option's value, with each {@code ${NAME}} taken from the environment. */
-    String expand(Located option) {
-        return VARIABLE.matcher(option.value()).replaceAll(variable -> {
-            String name = variable.group(1);
-            if (folder == null && !allowances.variables().contains(name)) {
-                throw refusal(
+    @Override
+    public String variable(String name, Located option) {
+        if (folder == null && !allowances.variables().contains(name)) {
+            throw refusal(
+                    option,
+                    "The server does not let applications use the variable " + name,
+                    "Allow it in the server's configuration.");
+        }
+        String value = allowances.environment().get(name);
+        if (value == null) {
+            throw refusal(
+                    option,
+                    "The environment variable " + name + " is not set on the server",
+                    "Set it, and start the server again.");
+        }
+        return value;
+    }
+
+    @Override
+    public Path path(String path, Located option) {
+        return resolve(path)
+                .orElseThrow(() -> refusal(
                         option,
-                        "The server does not let applications use the variable " + name,
-                        "Allow it in the server's configuration.");
-            }
-            String value = System.getenv(name);
-            if (value == null) {
-                throw refusal(
-                        option,
-                        "The environment variable " + name + " is not set on the server",
-                        "Set it, and start the server again.");
-            }
-            return Matcher.quoteReplacement(value);
-        });
+                        "The server does not let applications use " + option.value(),
+                        "Allow its folder in the server's configuration."));
+    }
+
+    @Override
+    public Path folderForCommand(Located option) {
+        if (folder == null) {
+            throw refusal(
+                    option,
+                    "An application that is deployed over the network cannot run a command",
+                    "Name the application when you start the server: pumphouse serve APP.");
+        }
+        return folder;
     }
 
     Deployment.File read(Located path) {
         try {
-            Path file = resolve(path);
+            Path file = resolve(Settings.expand(path, this))
+                    .orElseThrow(() -> refusal(
+                            path,
+                            "The server does not let applications read " + path.value(),
+                            "Deploy with --reference TABLE=FILE, or allow its folder in the server's configuration."));
             if (Files.size(file) > LARGEST_FILE) {
                 throw refusal(
                         path,
@@ -61,20 +85,28 @@ record Host(@Nullable Path folder, Allowances allowances) {
     }
 
     /** Checks the path as written before it looks at the disk, so that a refusal tells nothing about other files. */
-    private Path resolve(Located path) throws IOException {
+    private Optional<Path> resolve(String path) {
         if (folder != null) {
-            return folder.resolve(expand(path));
+            return Optional.of(folder.resolve(path));
         }
-        for (Path allowed : allowances.folders()) {
-            Path file = allowances.folders().get(0).resolve(expand(path)).normalize();
-            if (file.startsWith(allowed) && file.toRealPath().startsWith(allowed.toRealPath())) {
-                return file;
+        return allowances.folders().stream()
+                .findFirst()
+                .map(first -> first.resolve(path).normalize())
+                .filter(file -> allowances.folders().stream()
+                        .anyMatch(allowed -> file.startsWith(allowed) && staysIn(allowed, file)));
+    }
+
+    /** Whether no link leads the path, as far as it exists, out of the folder. */
+    private static boolean staysIn(Path allowed, Path path) {
+        try {
+            Path existing = path;
+            while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+                existing = requireNonNull(existing.getParent());
             }
+            return existing.toRealPath().startsWith(allowed.toRealPath());
+        } catch (IOException unreadable) {
+            return false;
         }
-        throw refusal(
-                path,
-                "The server does not let applications read " + path.value(),
-                "Deploy with --reference TABLE=FILE, or allow its folder in the server's configuration.");
     }
 
     private static SqlException refusal(Located option, String message, String hint) {

@@ -7,16 +7,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Dataflow;
+import pumphouse.engine.Fault;
 import pumphouse.engine.Step;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.LogReader;
 import pumphouse.log.LogRecord;
 import pumphouse.log.StreamInfo;
+import pumphouse.runtime.connect.Refused;
 
 /**
- * Takes the log through one dataflow: the records of its sources, the server's heartbeats and outages, and the errors
- * that its owner replays, all in the log's order. It does the same every time, which is what makes recovery exact.
+ * Takes the log through one dataflow: the records of its sources, the server's heartbeats and outages, its connectors'
+ * reports and refusals, and the errors that its owner replays, all in the log's order. It does the same every time, which is what makes recovery exact.
  */
 final class LogFeed {
     /** A step of this size stays in the processor's cache. */
@@ -83,10 +85,15 @@ final class LogFeed {
         int runStart = 0;
         for (int index = 0; index < records.size(); index++) {
             LogRecord record = records.get(index);
-            if (record.stream() == clockStream || record.stream() == controlStream) {
+            SourceReader told = toldBy(record);
+            if (told != null || record.stream() == clockStream || record.stream() == controlStream) {
                 process(records.subList(runStart, index));
                 runStart = index + 1;
-                obey(record);
+                if (told != null) {
+                    told.obey(record, dataflow);
+                } else {
+                    obey(record);
+                }
             }
         }
         process(records.subList(runStart, records.size()));
@@ -99,9 +106,23 @@ final class LogFeed {
         }
     }
 
+    private @Nullable SourceReader toldBy(LogRecord record) {
+        for (int index = 0; index < sources.size(); index++) {
+            if (sources.get(index).isTold(record)) {
+                return sources.get(index);
+            }
+        }
+        return null;
+    }
+
     private void obey(LogRecord record) {
         if (record.stream() == controlStream) {
-            replay(record, ReplayedError.decode(record.data()));
+            Refused.of(record)
+                    .ifPresentOrElse(
+                            row -> dataflow.report(
+                                    record.logTime(),
+                                    new Fault(row.sink(), false, row.reason(), row.rowtime(), row.data())),
+                            () -> replay(record, ReplayedError.decode(record.data())));
         } else if (Heartbeats.isOutage(record)) {
             dataflow.outage(record.logTime());
         } else {

@@ -6,9 +6,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import pumphouse.formats.Discovery;
 import pumphouse.log.Bookmark;
 import pumphouse.log.StreamLog;
+import pumphouse.runtime.connect.Inbound;
 import pumphouse.sql.Environment;
 import pumphouse.sql.Names;
 import pumphouse.sql.plan.Options;
@@ -35,9 +37,20 @@ final class Materials implements Environment {
     static final class NoSampleYet extends RuntimeException {
         private final String stream;
 
-        NoSampleYet(String stream) {
-            super("Waiting for a first record in the stream " + stream + ", to discover its columns");
+        private final transient @Nullable Supply supply;
+
+        NoSampleYet(String stream, @Nullable Supply supply) {
+            super("Waiting for a first record "
+                    + (supply == null
+                            ? "in the stream " + stream
+                            : "of the source " + supply.source().name()) + ", to discover its columns");
             this.stream = stream;
+            this.supply = supply;
+        }
+
+        /** What must run for a record to come. */
+        Optional<Supply> supply() {
+            return Optional.ofNullable(supply);
         }
 
         String stream() {
@@ -84,16 +97,15 @@ final class Materials implements Environment {
 
     @Override
     public Optional<List<RecordField>> discoverSource(String name, Options options) {
-        String stream = StreamNames.of(options, host);
-        StreamNames.otherConnector(options).ifPresent(connector -> {
-            throw StreamNames.unavailable(connector);
-        });
+        Optional<Supply> supply = Supply.ofSample(name, options, host);
+        String stream = supply.map(Supply::stream).orElseGet(() -> StreamNames.of(options, host));
         if (stream.equals(StatusStream.NAME)) {
             return Optional.of(StatusStream.fields(options.owner()));
         }
         Deployment.File sample = Optional.ofNullable(storedSamples.get(name))
                 .filter(stored -> stored.name().equals(stream))
-                .orElseGet(() -> sample(stream));
+                .or(() -> sample(log, stream))
+                .orElseThrow(() -> new NoSampleYet(stream, supply.orElse(null)));
         samples.put(name, sample);
         Options withFormat = options.find("format").isPresent()
                 ? options
@@ -116,21 +128,20 @@ final class Materials implements Environment {
                 : declared;
     }
 
-    private Deployment.File sample(String streamName) {
+    /** Empty until the stream has a record to discover columns from. */
+    static Optional<Deployment.File> sample(StreamLog log, String streamName) {
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
         log.stream(streamName).stream()
                 .flatMap(stream ->
                         log.reader(stream, Bookmark.START).next(Bookmark.END, SAMPLE_RECORDS, SAMPLE_BYTES).stream())
+                .filter(record -> !streamName.startsWith(Supply.STREAMS) || Inbound.isInput(record))
                 .flatMap(record -> KplAggregates.unpack(record).stream())
                 .filter(record -> record.data().length > 0)
                 .forEach(record -> {
                     lines.writeBytes(record.data());
                     lines.write('\n');
                 });
-        if (lines.size() == 0) {
-            throw new NoSampleYet(streamName);
-        }
-        return new Deployment.File(streamName, lines.toByteArray());
+        return lines.size() == 0 ? Optional.empty() : Optional.of(new Deployment.File(streamName, lines.toByteArray()));
     }
 
     private static List<RecordField> discover(Deployment.File file, Options options) {

@@ -26,6 +26,7 @@ final class Outbox implements Output {
     private final Map<String, List<Channel>> channels = new HashMap<>();
     private final Map<String, Feed> feeds = new HashMap<>();
     private final long generation;
+    private final SinkRows sinks;
     private Transaction transaction = new Transaction();
     private boolean open;
 
@@ -36,6 +37,7 @@ final class Outbox implements Output {
 
     Outbox(Program program, StoredApplication stored, Log log) {
         generation = stored.generation();
+        sinks = new SinkRows(log, program, stored.sinks());
         for (Placement placement : stored.tables()) {
             Layout layout = placement.in(program.plan());
             String target = Tables.streamOf(stored.name());
@@ -67,6 +69,11 @@ final class Outbox implements Output {
         open = true;
     }
 
+    /** Takes the next run of the log through {@code feed}, whose output this is. Returns whether there was any. */
+    boolean advance(LogFeed feed) {
+        return sinks.advance(feed, Long.MAX_VALUE);
+    }
+
     /** The records since the last call. */
     Transaction take() {
         Transaction taken = transaction;
@@ -88,6 +95,7 @@ final class Outbox implements Output {
         if (!open) {
             return;
         }
+        sinks.add(transaction, stream, rows, rowtimes);
         Feed feed = feeds.get(stream);
         if (feed != null) {
             transaction.append(feed.target, feed.codec.encode(generation, rows, rowtimes));

@@ -6,17 +6,15 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import pumphouse.rows.Field;
+import pumphouse.connectors.Cargo;
+import pumphouse.connectors.CommonOptions;
+import pumphouse.connectors.Settings;
 import pumphouse.rows.Schema;
-import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.Sink;
-import pumphouse.sql.text.Located;
 
 /**
  * How the rows of one in-application stream become records of a durable stream.
@@ -25,20 +23,19 @@ import pumphouse.sql.text.Located;
  * @param schema the stream's, under the names that records give its columns
  */
 record Outlet(String name, String stream, String target, String format, Schema schema) {
-    /** Each sink; {@code error_stream}; and each alert or stream whose rows would otherwise go nowhere. */
-    static List<Outlet> of(String application, Plan plan, Host host, List<String> warnings) {
+    /** Each sink of rows to a durable stream; {@code error_stream}; and each alert or stream whose rows would otherwise go nowhere. */
+    static List<Outlet> of(String application, Plan plan, Host host) {
         Map<String, Schema> schemas = plan.streamSchemas();
         List<Outlet> outlets = new ArrayList<>();
         for (Sink sink : plan.sinks()) {
-            Optional<Located> connector = StreamNames.otherConnector(sink.options());
-            if (connector.isEmpty()) {
-                outlets.add(of(sink, requireNonNull(schemas.get(sink.stream())), host));
-            } else if (connector.get().value().equalsIgnoreCase("lambda")) {
-                warnings.add("The server calls no Lambda. The rows of %s are kept in the stream %s instead."
-                        .formatted(sink.stream(), Registry.outputStream(application, sink.stream())));
-                outlets.add(kept(application, sink.stream(), schemas));
-            } else {
-                throw StreamNames.unavailable(connector.get());
+            Settings settings = new Settings(sink.options(), host);
+            if (Dispatch.of(sink, plan, host).isEmpty()) {
+                outlets.add(new Outlet(
+                        sink.name(),
+                        sink.stream(),
+                        StreamNames.of(sink.options(), host),
+                        settings.get(CommonOptions.RECORD_FORMAT),
+                        Cargo.of(sink, plan, settings).schema()));
             }
         }
         Set<String> taken = plan.streams().stream()
@@ -67,22 +64,5 @@ record Outlet(String name, String stream, String target, String format, Schema s
                 Registry.outputStream(application, stream),
                 "json",
                 requireNonNull(schemas.get(stream)));
-    }
-
-    private static Outlet of(Sink sink, Schema schema, Host host) {
-        Options options = sink.options();
-        boolean folded =
-                options.choice("names", "typed", "folded").orElse("typed").equals("folded");
-        List<Field> fields = IntStream.range(0, schema.size())
-                .mapToObj(index -> folded
-                        ? schema.field(index)
-                        : new Field(sink.spellings().get(index), schema.type(index)))
-                .toList();
-        return new Outlet(
-                sink.name(),
-                sink.stream(),
-                StreamNames.of(options, host),
-                options.choice("format", "json", "csv").orElse("json"),
-                new Schema(fields));
     }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import pumphouse.connectors.ConnectorChecks;
 import pumphouse.engine.Setup;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.Layouts;
@@ -43,6 +44,7 @@ record Program(
         Map<String, Batch> references,
         List<Intake> intakes,
         List<Outlet> outlets,
+        List<Dispatch> dispatches,
         List<String> warnings) {
     private static final int BAD_REFERENCE_ROWS_SHOWN = 5;
 
@@ -51,10 +53,11 @@ record Program(
         List<String> warnings =
                 new ArrayList<>(plan.warnings().stream().map(Diagnostic::render).toList());
         plan.sources().forEach(source -> Layouts.check(source.layout()));
+        ConnectorChecks.check(plan, materials.host());
         Map<String, Batch> references = new LinkedHashMap<>();
         plan.references().forEach(table -> references.put(table.name(), load(table, materials, warnings)));
         List<Intake> intakes = plan.sources().stream()
-                .map(source -> Intake.of(source, plan, materials.host()))
+                .map(source -> Intake.of(name, source, plan, materials.host()))
                 .toList();
         Program program = new Program(
                 name,
@@ -62,17 +65,34 @@ record Program(
                 Digests.sha256(Explain.of(plan).getBytes(StandardCharsets.UTF_8)),
                 references,
                 intakes,
-                Outlet.of(name, plan, materials.host(), warnings),
+                Outlet.of(name, plan, materials.host()),
+                plan.sinks().stream()
+                        .flatMap(sink -> Dispatch.of(sink, plan, materials.host()).stream())
+                        .toList(),
                 warnings);
         program.refuseLoops();
         return program;
     }
 
-    /** The durable streams that it reads or writes. */
+    /** The durable streams that it reads or writes, and those that its connectors write. */
     Set<String> streams() {
-        return Stream.concat(
-                        intakes.stream().map(Intake::stream), outlets.stream().map(Outlet::target))
+        return Stream.of(intakes.stream().map(Intake::stream), inputs().stream(), targets())
+                .flatMap(names -> names)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The durable streams that it reads. */
+    List<String> inputs() {
+        return intakes.stream()
+                .flatMap(intake -> intake.durableStream().stream())
+                .distinct()
+                .toList();
+    }
+
+    List<Supply> supplies() {
+        return intakes.stream()
+                .flatMap(intake -> Stream.ofNullable(intake.supply()))
+                .toList();
     }
 
     Setup setup(StoredApplication stored) {
@@ -83,13 +103,20 @@ record Program(
         return new Setup(stored.startTime(), references, stored.shardCounts(), Set.of(), partlyDecoded, 1);
     }
 
+    private Stream<String> targets() {
+        return Stream.concat(
+                outlets.stream().map(Outlet::target),
+                dispatches.stream().flatMap(dispatch -> Stream.ofNullable(dispatch.target())));
+    }
+
     private void refuseLoops() {
         for (Intake intake : intakes) {
-            if (outlets.stream().anyMatch(outlet -> outlet.target().equals(intake.stream()))) {
+            String read = intake.durableStream().orElse(intake.stream());
+            if (targets().anyMatch(read::equals)) {
                 throw new SqlException(
                         ErrorCode.CYCLE,
                         intake.source().layout().options().owner(),
-                        "The application both reads and writes the durable stream " + intake.stream(),
+                        "The application both reads and writes the durable stream " + read,
                         "Let its sink write another stream.");
             }
         }

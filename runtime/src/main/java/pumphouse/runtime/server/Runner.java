@@ -94,7 +94,7 @@ final class Runner {
             Registry.await(pending.getFirst().receipt);
             uncommittedBytes -= pending.removeFirst().bytes;
         }
-        if (isHeldBack() || !feed.advance(Long.MAX_VALUE)) {
+        if (isHeldBack() || !outbox.advance(feed)) {
             return false;
         }
         Transaction output = outbox.take();

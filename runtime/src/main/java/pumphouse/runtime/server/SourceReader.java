@@ -4,6 +4,9 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import pumphouse.connectors.Incoming;
+import pumphouse.engine.Dataflow;
+import pumphouse.engine.Fault;
 import pumphouse.engine.Step;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.Layouts;
@@ -15,6 +18,7 @@ import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
+import pumphouse.runtime.connect.Inbound;
 
 /** Picks one source's records out of a run of the log, and decodes them. Confined to one thread. */
 final class SourceReader {
@@ -63,10 +67,9 @@ final class SourceReader {
         List<LogRecord> records = new ArrayList<>(run.size());
         IntArrayList places = new IntArrayList(run.size());
         for (int place = 0; place < run.size(); place++) {
-            LogRecord record = run.get(place);
-            if (record.stream() == stream.id()
-                    && record.position() > startAfter
-                    && record.shard() % intake.shares() == intake.share()) {
+            LogRecord stored = run.get(place);
+            if (takes(stored)) {
+                LogRecord record = intake.supply() == null ? stored : Inbound.unframed(stored);
                 if (unpacks && KplAggregates.mayBeAggregate(record.data())) {
                     records.addAll(KplAggregates.unpack(record));
                 } else {
@@ -77,8 +80,28 @@ final class SourceReader {
                 }
             }
         }
-        return decode(
-                records, places.buffer, index -> stream.name() + " record " + SequenceNumbers.of(records.get(index)));
+        String origin = intake.durableStream().orElse(intake.source().name());
+        return decode(records, places.buffer, index -> origin + " record " + SequenceNumbers.of(records.get(index)));
+    }
+
+    /** Whether {@code record} is its connector's, and is a report or was rejected: see {@link #obey}. */
+    boolean isTold(LogRecord record) {
+        if (intake.supply() == null || record.stream() != stream.id()) {
+            return false;
+        }
+        Incoming.Use use = Inbound.useOf(record);
+        return use == null || use == Incoming.Use.REJECTED;
+    }
+
+    void obey(LogRecord record, Dataflow dataflow) {
+        String source = intake.source().name();
+        if (Inbound.useOf(record) == null) {
+            Inbound.Report report = Inbound.reportOf(record);
+            dataflow.report(record.logTime(), source, report.partitions(), report.caughtUp());
+        } else if (record.position() > startAfter) {
+            String problem = Inbound.unframed(record).partitionKey();
+            dataflow.report(record.logTime(), new Fault(source, true, problem, record.logTime(), record.data()));
+        }
     }
 
     /** Takes one record that failed before, as a run of its own. */
@@ -104,7 +127,7 @@ final class SourceReader {
                     badPositions[badSeen++] = position;
                     continue;
                 }
-                shards[row] = record.shard() / intake.shares();
+                shards[row] = intake.share().numberOf(record.shard());
                 positions[row++] = position;
                 if (envelope != null) {
                     envelope.add(
@@ -119,6 +142,12 @@ final class SourceReader {
                 badPositions,
                 shards,
                 envelope == null ? null : envelope.build());
+    }
+
+    private boolean takes(LogRecord record) {
+        return record.stream() == stream.id()
+                && record.position() > startAfter
+                && (intake.supply() == null ? intake.share().takes(record.shard()) : Inbound.isInput(record));
     }
 
     private Taken decode(List<LogRecord> records, int[] places, IntFunction<String> placeNames) {

@@ -13,6 +13,7 @@ import pumphouse.log.Transaction;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
+import pumphouse.runtime.connect.ConnectorStatus;
 import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.text.Located;
 import pumphouse.sql.text.Span;
@@ -28,6 +29,8 @@ final class StatusStream {
             new Field("state", SqlType.VARCHAR),
             new Field("problem", SqlType.VARCHAR),
             new Field("lag_ms", SqlType.BIGINT),
+            new Field("connector_lag_ms", SqlType.BIGINT),
+            new Field("connector_problem", SqlType.VARCHAR),
             new Field("rows_in", SqlType.BIGINT),
             new Field("errors", SqlType.BIGINT),
             new Field("late_rows", SqlType.BIGINT),
@@ -60,6 +63,19 @@ final class StatusStream {
                 .put("state", status.state().name())
                 .put("problem", status.problem())
                 .put("lag_ms", status.lagMillis())
+                .put(
+                        "connector_lag_ms",
+                        status.connectors().stream()
+                                .mapToLong(ConnectorStatus::lagMillis)
+                                .max()
+                                .orElse(0))
+                .put(
+                        "connector_problem",
+                        status.connectors().stream()
+                                .filter(connector -> connector.problem() != null)
+                                .map(connector -> connector.name() + ": " + connector.problem())
+                                .findFirst()
+                                .orElse(null))
                 .put(
                         "rows_in",
                         status.sources().stream()

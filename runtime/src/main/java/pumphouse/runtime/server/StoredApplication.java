@@ -2,7 +2,6 @@ package pumphouse.runtime.server;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
 import pumphouse.sql.text.SqlText;
@@ -18,7 +17,8 @@ import pumphouse.sql.text.SqlText;
  * @param startAfter for each source, the position after which it takes records
  * @param shardCounts for each source, its shards when it was first deployed
  * @param startTime the log's time at the first deploy
- * @param requestedStart {@link Deployment#start}, for an application that has not yet been able to begin
+ * @param requestedStart {@link Deployment#start}, for its connectors, and for an application that has not yet been able to begin
+ * @param sinks those that drivers run, by name
  */
 record StoredApplication(
         int version,
@@ -33,7 +33,8 @@ record StoredApplication(
         Map<String, Integer> shardCounts,
         long startTime,
         @Nullable StartPoint requestedStart,
-        List<Placement> tables) {
+        List<Placement> tables,
+        Map<String, StoredSink> sinks) {
     static final int FORMAT_VERSION = 1;
 
     /** The key in {@code startAfter} of the position at which the generation was made. No source has this name. */
@@ -41,11 +42,6 @@ record StoredApplication(
 
     /** A file whose content is among the log's snapshots, under {@code blob}. */
     record StoredFile(String name, String blob, boolean uploaded) {}
-
-    /** One that was stored without {@code tables} has none. */
-    StoredApplication {
-        tables = Objects.requireNonNullElse(tables, List.of());
-    }
 
     /** Whether it has been compiled and given a place in the log. Until then it waits for a sample. */
     boolean hasBegun() {
@@ -61,14 +57,18 @@ record StoredApplication(
     }
 
     StoredApplication withRunning(boolean changed) {
-        return with(changed, tables);
+        return with(changed, tables, sinks);
     }
 
     StoredApplication withTables(List<Placement> changed) {
-        return with(running, changed);
+        return with(running, changed, sinks);
     }
 
-    private StoredApplication with(boolean nowRunning, List<Placement> nowTables) {
+    StoredApplication withSinks(Map<String, StoredSink> changed) {
+        return with(running, tables, changed);
+    }
+
+    private StoredApplication with(boolean nowRunning, List<Placement> nowTables, Map<String, StoredSink> nowSinks) {
         return new StoredApplication(
                 version,
                 name,
@@ -82,6 +82,7 @@ record StoredApplication(
                 shardCounts,
                 startTime,
                 requestedStart,
-                nowTables);
+                nowTables,
+                nowSinks);
     }
 }

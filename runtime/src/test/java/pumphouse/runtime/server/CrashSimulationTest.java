@@ -112,7 +112,8 @@ class CrashSimulationTest {
                     Map.of("CLICKS", 2),
                     now,
                     null,
-                    List.of());
+                    List.of(),
+                    Map.of());
             registry.begin(stored, 0);
         }
 

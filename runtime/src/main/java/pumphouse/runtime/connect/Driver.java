@@ -1,0 +1,187 @@
+package pumphouse.runtime.connect;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.Secrets;
+import pumphouse.connectors.TryAgain;
+import pumphouse.log.StreamLog;
+
+/**
+ * The thread of one source or sink. It takes steps until it is stopped, and after a failure it waits and tries again, for
+ * ever. Waits are measured on the log's clock.
+ */
+public abstract class Driver {
+    /** For a step after which there is nothing to do until {@link #hasWork}. */
+    static final Duration UNTIL_WOKEN = Duration.ofDays(1);
+
+    private static final System.Logger LOGGER = System.getLogger(Driver.class.getName());
+    private static final Duration FIRST_RETRY = Duration.ofMillis(100);
+    private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
+
+    /** The clock may be moved, so no sleep is longer than this. */
+    private static final Duration LONGEST_SLEEP = Duration.ofMillis(250);
+
+    private static final int LONGEST_PROBLEM = 1_000;
+
+    final StreamLog log;
+    final Secrets secrets;
+    private final String title;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final Object interruption = new Object();
+    private volatile @Nullable Thread thread;
+    private volatile @Nullable String problem;
+    private volatile boolean stopping;
+    private volatile boolean resting;
+    private boolean finishing;
+
+    Driver(StreamLog log, Secrets secrets, String title) {
+        this.log = log;
+        this.secrets = secrets;
+        this.title = title;
+    }
+
+    /** Does some work, and returns how long to wait before the next step. */
+    abstract Duration step() throws Exception;
+
+    /** Closes the connector and forgets what is not in the log. The next step starts afresh from there. */
+    abstract void reset() throws IOException;
+
+    /** Called after each failure, and when the driver ends. */
+    void interrupted() {}
+
+    /** Whether a wait should end early. Any thread may ask. */
+    boolean hasWork() {
+        return false;
+    }
+
+    /** Begins once {@code after} has completed: the end of the driver that this one replaces. */
+    public final void start(CompletableFuture<?> after) {
+        Thread started = new Thread(
+                () -> {
+                    try {
+                        after.join();
+                        run();
+                    } finally {
+                        ended.complete(null);
+                    }
+                },
+                title);
+        started.setDaemon(true);
+        thread = started;
+        started.start();
+    }
+
+    /** Lets a step that is under way go on for {@code grace}, and then interrupts it. Completes when the thread ends. */
+    public final CompletableFuture<Void> stop(Duration grace) {
+        stopping = true;
+        wake();
+        CompletableFuture.delayedExecutor(grace.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(this::interrupt);
+        return ended.copy();
+    }
+
+    /** Why the last step failed, with no secret; null once one has succeeded. */
+    public final @Nullable String problem() {
+        return problem;
+    }
+
+    final void wake() {
+        LockSupport.unpark(thread);
+    }
+
+    /** Commits and waits, throwing the log's own exception. */
+    static void await(CompletableFuture<?> write) {
+        try {
+            write.join();
+        } catch (CompletionException wrapper) {
+            throw wrapper.getCause() instanceof RuntimeException cause ? cause : wrapper;
+        }
+    }
+
+    static String cut(String text, int mostCharacters) {
+        return text.length() <= mostCharacters
+                ? text
+                : text.substring(
+                        0, mostCharacters - (Character.isHighSurrogate(text.charAt(mostCharacters - 1)) ? 1 : 0));
+    }
+
+    private void run() {
+        Runnable unsubscribe = log.onCommit(() -> {
+            if (resting && hasWork()) {
+                wake();
+            }
+        });
+        for (Duration retry = FIRST_RETRY; !stopping; ) {
+            try {
+                Duration pause = step();
+                problem = null;
+                retry = FIRST_RETRY;
+                sleep(pause, true);
+            } catch (Exception | LinkageError | VirtualMachineError failure) {
+                Duration asked = failure instanceof TryAgain again ? again.after() : Duration.ZERO;
+                recoverFrom(failure);
+                sleep(Collections.max(List.of(retry, asked)), false);
+                retry = Collections.min(List.of(retry.multipliedBy(2), LONGEST_RETRY));
+            }
+        }
+        unsubscribe.run();
+        synchronized (interruption) {
+            finishing = true;
+            Thread.interrupted();
+        }
+        interrupted();
+        resetQuietly();
+    }
+
+    private void recoverFrom(Throwable failure) {
+        if (stopping) {
+            return;
+        }
+        String description = cut(secrets.describe(failure), LONGEST_PROBLEM);
+        if (problem == null && !(failure instanceof TryAgain)) {
+            LOGGER.log(
+                    System.Logger.Level.WARNING, "The " + title + " failed, and will be tried again: " + description);
+        }
+        interrupted();
+        problem = description;
+        if (!(failure instanceof TryAgain)) {
+            resetQuietly();
+        }
+    }
+
+    private void resetQuietly() {
+        try {
+            reset();
+        } catch (IOException | RuntimeException unclosable) {
+            // A connection that is already broken has nothing more to lose.
+        }
+    }
+
+    private void sleep(Duration length, boolean untilWork) {
+        long due = log.now() + length.toMillis();
+        resting = untilWork;
+        for (long left = length.toMillis();
+                left > 0 && !stopping && !(untilWork && hasWork());
+                left = due - log.now()) {
+            LockSupport.parkNanos(this, TimeUnit.MILLISECONDS.toNanos(Math.min(left, LONGEST_SLEEP.toMillis())));
+        }
+        resting = false;
+    }
+
+    private void interrupt() {
+        synchronized (interruption) {
+            if (!finishing) {
+                requireNonNull(thread).interrupt();
+            }
+        }
+    }
+}

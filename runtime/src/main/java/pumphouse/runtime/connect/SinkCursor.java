@@ -1,0 +1,108 @@
+package pumphouse.runtime.connect;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.StartPoint;
+import pumphouse.log.Bookmark;
+import pumphouse.log.LogException;
+import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
+import pumphouse.log.Transaction;
+
+/**
+ * How far a sink has come in its stream. It works through one <em>run</em> of whole records at a time, a parcel at a time.
+ *
+ * @param writer as in {@link SinkConnector.Context}
+ * @param from the bookmark before the run
+ * @param offer the parcel that may or may not have been delivered; null if none is in doubt, and then there is no run
+ * @param parcels how many have been cut
+ * @param rows how many have been delivered or refused
+ */
+public record SinkCursor(
+        int version,
+        String writer,
+        String stream,
+        String from,
+        @Nullable Offer offer,
+        long parcels,
+        long rows,
+        long refused) {
+    /** The prefix of the keys of cursors, which the sink's id follows. */
+    public static final String KEYS = "sink/";
+
+    /**
+     * @param to the bookmark after the run
+     * @param first the index in the run of the parcel's first row
+     * @param refused those of the parcel's rows that have been sent to {@code error_stream}
+     */
+    record Offer(String id, String to, int first, int count, List<Integer> refused) {}
+
+    /** Adds to {@code transaction} the cursor of a new sink. */
+    public static Transaction create(Transaction transaction, String id, String stream, Bookmark start) {
+        return transaction.put(
+                KEYS + id,
+                Cursors.encode(new SinkCursor(
+                        Cursors.FORMAT_VERSION, Cursors.randomId(), stream, start.toString(), null, 0, 0, 0)));
+    }
+
+    public static Optional<SinkCursor> find(StreamLog log, String id) {
+        return log.value(KEYS + id).map(SinkCursor::decode);
+    }
+
+    /** The cursor of every sink, by its id. */
+    public static Map<String, SinkCursor> all(StreamLog log) {
+        Map<String, SinkCursor> cursors = new TreeMap<>();
+        log.values(KEYS).forEach((id, stored) -> cursors.put(id, decode(stored)));
+        return cursors;
+    }
+
+    /** Moves a sink whose driver has been stopped. A parcel in doubt is given up. */
+    public static void seek(StreamLog log, String id, StartPoint to) {
+        SinkCursor cursor = find(log, id).orElseThrow();
+        StreamInfo stream = cursor.streamIn(log);
+        Driver.await(log.commit(new Transaction()
+                .put(
+                        KEYS + id,
+                        Cursors.encode(
+                                cursor.at(log.bookmarkBefore(stream, to.time()).toString(), null, 0)))));
+    }
+
+    /** The sink needs every record after this. */
+    public Bookmark bookmark() {
+        return Bookmark.parse(from).orElseThrow();
+    }
+
+    static SinkCursor decode(byte[] stored) {
+        return Cursors.decode(stored, SinkCursor.class);
+    }
+
+    StreamInfo streamIn(StreamLog log) {
+        return log.stream(stream).orElseThrow(() -> LogException.noSuchStream(stream));
+    }
+
+    /** The cursor after {@code done} more rows, with another parcel on offer or none. */
+    SinkCursor at(String bookmark, @Nullable Offer next, int done) {
+        return new SinkCursor(
+                version, writer, stream, bookmark, next, parcels + (next == null ? 0 : 1), rows + done, refused);
+    }
+
+    SinkCursor withRefusals(List<Integer> more) {
+        Offer open = requireNonNull(offer);
+        List<Integer> all = Stream.concat(open.refused.stream(), more.stream()).toList();
+        return new SinkCursor(
+                version,
+                writer,
+                stream,
+                from,
+                new Offer(open.id, open.to, open.first, open.count, all),
+                parcels,
+                rows,
+                refused + more.size());
+    }
+}

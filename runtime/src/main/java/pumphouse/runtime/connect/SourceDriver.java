@@ -1,0 +1,198 @@
+package pumphouse.runtime.connect;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.Connectors;
+import pumphouse.connectors.Fetched;
+import pumphouse.connectors.Incoming;
+import pumphouse.connectors.RecordSource;
+import pumphouse.connectors.Settings;
+import pumphouse.connectors.SourceConnector;
+import pumphouse.connectors.StartPoint;
+import pumphouse.log.LogException;
+import pumphouse.log.NewRecord;
+import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
+import pumphouse.log.Transaction;
+import pumphouse.sql.plan.Source;
+
+/** Puts what a source fetches in its stream, in one commit with the source's position, so that each record is taken once. */
+public final class SourceDriver extends Driver {
+    /** The prefix of the keys of cursors, which the name of the source's stream follows. */
+    public static final String CURSORS = "position/";
+
+    private final Job job;
+    private final String key;
+    private final String identity;
+    private @Nullable RecordSource source;
+    private Inbound.Report reported = new Inbound.Report(1, true);
+    private byte @Nullable [] stored;
+    private volatile long records;
+    private volatile long rejected;
+    private volatile long behindSince = Long.MAX_VALUE;
+
+    /**
+     * @param stream the hidden stream that takes the records
+     * @param start where to begin if the source has no position yet
+     */
+    public record Job(
+            String application,
+            SourceConnector connector,
+            Settings settings,
+            Source source,
+            String stream,
+            StartPoint start) {}
+
+    /** @param identity tells what the position is a position in */
+    record Cursor(int version, String identity, byte @Nullable [] position, long records, long rejected) {}
+
+    public SourceDriver(StreamLog log, Job job) {
+        super(
+                log,
+                job.settings.secrets(Connectors.optionsOf(job.source)),
+                "source " + job.source.name() + " of " + job.application);
+        this.job = job;
+        key = CURSORS + job.stream;
+        identity = UUID.nameUUIDFromBytes(Stream.concat(
+                                Stream.of(job.connector.name()),
+                                job.connector.identity().stream()
+                                        .map(option -> job.settings.expand(job.settings.written(option))))
+                        .collect(Collectors.joining("\0"))
+                        .getBytes(StandardCharsets.UTF_8))
+                .toString();
+        log.value(key).map(bytes -> Cursors.decode(bytes, Cursor.class)).ifPresent(this::show);
+    }
+
+    /** The position that was last committed with the records of {@code stream}. */
+    public static Optional<byte[]> positionOf(StreamLog log, String stream) {
+        return log.value(CURSORS + stream).map(bytes -> Cursors.decode(bytes, Cursor.class).position);
+    }
+
+    public ConnectorStatus status() {
+        String name = job.source.name();
+        return new ConnectorStatus(
+                name,
+                ConnectorStatus.Role.SOURCE,
+                job.connector.name(),
+                name,
+                records,
+                rejected,
+                behindSince == Long.MAX_VALUE ? 0 : Math.max(0, log.now() - behindSince),
+                problem());
+    }
+
+    @Override
+    Duration step() throws Exception {
+        RecordSource open = source != null ? source : open();
+        Fetched fetched = open.fetch();
+        List<NewRecord> framed = new ArrayList<>(fetched.records().size() + 2);
+        Inbound.Report before = new Inbound.Report(fetched.partitions(), reported.caughtUp() && fetched.caughtUp());
+        Inbound.Report after = new Inbound.Report(fetched.partitions(), fetched.caughtUp());
+        if (!before.equals(reported)) {
+            framed.add(Inbound.of(before));
+        }
+        int taken = 0;
+        int refused = 0;
+        for (Incoming record : fetched.records()) {
+            boolean isRejected = record.use() == Incoming.Use.REJECTED;
+            framed.add(Inbound.of(
+                    isRejected ? Incoming.rejected(record.data(), secrets.hiddenIn(record.problem())) : record));
+            refused += isRejected ? 1 : 0;
+            taken += isRejected || record.use() == Incoming.Use.PROCESSED ? 0 : 1;
+        }
+        if (!after.equals(before)) {
+            framed.add(Inbound.of(after));
+        }
+        Cursor last = cursor();
+        byte[] position = fetched.position() != null ? fetched.position() : last.position;
+        if (!framed.isEmpty() || !Arrays.equals(position, last.position)) {
+            commit(
+                    framed,
+                    new Cursor(
+                            Cursors.FORMAT_VERSION, identity, position, last.records + taken, last.rejected + refused));
+        }
+        note(after);
+        return fetched.pause();
+    }
+
+    @Override
+    void interrupted() {
+        try {
+            reportBehind();
+        } catch (LogException unwritable) {
+            // While the log takes nothing, the server's own heartbeats record an outage.
+        }
+    }
+
+    @Override
+    void reset() throws IOException {
+        RecordSource open = source;
+        source = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    private RecordSource open() throws Exception {
+        await(log.settle());
+        stored = log.value(key).orElse(null);
+        reportBehind();
+        SourceConnector.Context context = new SourceConnector.Context(
+                job.settings, job.source, job.start, cursor().position, () -> Instant.ofEpochMilli(log.now()));
+        // PREPROCESS: wrap the RecordSource here.
+        RecordSource opened = job.connector.open(context);
+        source = opened;
+        return opened;
+    }
+
+    /** One that is a position in something else, such as another topic, counts as none. */
+    private Cursor cursor() {
+        return Optional.ofNullable(stored)
+                .map(bytes -> Cursors.decode(bytes, Cursor.class))
+                .filter(cursor -> cursor.identity.equals(identity))
+                .orElse(new Cursor(Cursors.FORMAT_VERSION, identity, null, 0, 0));
+    }
+
+    private void commit(List<NewRecord> framed, Cursor next) {
+        byte[] encoded = Cursors.encode(next);
+
+        // A write that fails may yet have been kept, with its report.
+        reported = new Inbound.Report(reported.partitions(), true);
+        await(log.ingest(
+                new Transaction().append(stream(), framed).expect(key, stored).put(key, encoded)));
+        stored = encoded;
+        show(next);
+    }
+
+    private void reportBehind() {
+        if (reported.caughtUp()) {
+            Inbound.Report behind = new Inbound.Report(reported.partitions(), false);
+            await(log.commit(new Transaction().append(stream(), List.of(Inbound.of(behind)))));
+            note(behind);
+        }
+    }
+
+    private void note(Inbound.Report report) {
+        reported = report;
+        behindSince = report.caughtUp() ? Long.MAX_VALUE : Math.min(behindSince, log.now());
+    }
+
+    private void show(Cursor cursor) {
+        records = cursor.records;
+        rejected = cursor.rejected;
+    }
+
+    private StreamInfo stream() {
+        return log.stream(job.stream).orElseThrow(() -> LogException.noSuchStream(job.stream));
+    }
+}

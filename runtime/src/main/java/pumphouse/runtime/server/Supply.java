@@ -1,0 +1,87 @@
+package pumphouse.runtime.server;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.CommonOptions;
+import pumphouse.connectors.ConnectorChecks;
+import pumphouse.connectors.Connectors;
+import pumphouse.connectors.Settings;
+import pumphouse.connectors.SourceConnector;
+import pumphouse.connectors.StartPoint;
+import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
+import pumphouse.rows.Schema;
+import pumphouse.runtime.connect.DurableStreamSource;
+import pumphouse.runtime.connect.SourceDriver;
+import pumphouse.sql.plan.Options;
+import pumphouse.sql.plan.RecordLayout;
+import pumphouse.sql.plan.Source;
+
+/**
+ * What writes the hidden stream of a source that has a connector, or whose records are preprocessed.
+ *
+ * @param upstream the durable stream whose records are preprocessed; null for any other connector
+ */
+record Supply(
+        Source source,
+        Settings settings,
+        String stream,
+        @Nullable String upstream) {
+    /** Starts the name of every such stream. */
+    static final String STREAMS = StreamInfo.HIDDEN + "source/";
+
+    static String streamOf(String application, String source) {
+        return STREAMS + application + "/" + source;
+    }
+
+    /** Empty for a source that reads a durable stream as it is. */
+    static Optional<Supply> of(Source source, String stream, Host host) {
+        Options options = source.layout().options();
+        Settings settings = new Settings(options, host);
+        if (Connectors.of(source).isPresent()) {
+            return Optional.of(new Supply(source, settings, stream, null));
+        }
+        return options.find("preprocess")
+                .map(given -> new Supply(source, settings, stream, StreamNames.of(options, host)));
+    }
+
+    /**
+     * For a source whose columns are yet to be discovered. It fetches a sample into a stream that is then thrown away, so
+     * that the source itself begins from its own start. The stream's name tells which records it is a sample of.
+     */
+    static Optional<Supply> ofSample(String name, Options options, Host host) {
+        Source columnless = new Source(
+                name, new Schema(List.of()), new RecordLayout(List.of(), options), List.of(), null, Set.of());
+        ConnectorChecks.check(columnless, host);
+        Settings settings = new Settings(options, host);
+        String identity = Stream.concat(
+                        Stream.of(name),
+                        Connectors.of(columnless)
+                                .map(SourceConnector::identity)
+                                .orElse(List.of(CommonOptions.STREAM))
+                                .stream()
+                                .map(option -> settings.written(option).value()))
+                .collect(Collectors.joining("\0"));
+        return of(columnless, STREAMS + "sample-" + Digests.sha256(identity.getBytes(StandardCharsets.UTF_8)), host);
+    }
+
+    /** With a null {@code start}, the source's own option holds. */
+    SourceDriver driver(StreamLog log, String application, @Nullable StartPoint start) {
+        return new SourceDriver(
+                log,
+                new SourceDriver.Job(
+                        application,
+                        upstream != null
+                                ? new DurableStreamSource(log, upstream)
+                                : Connectors.of(source).orElseThrow(),
+                        settings,
+                        source,
+                        stream,
+                        start != null ? start : settings.get(CommonOptions.SOURCE_START)));
+    }
+}

@@ -1,0 +1,58 @@
+package pumphouse.runtime.server;
+
+import java.util.HashMap;
+import java.util.Map;
+import pumphouse.engine.Dataflow;
+import pumphouse.engine.Output;
+import pumphouse.log.Log;
+import pumphouse.log.Transaction;
+import pumphouse.rows.Batch;
+
+/**
+ * Takes the retained log through a generation that is not yet in force. Its output goes only to the tables that are being
+ * filled and to the sinks that are new.
+ */
+final class Warming implements Output {
+    private static final long COMMIT_BYTES = 8 << 20;
+
+    private final Log log;
+    private final Output tables;
+    private final SinkRows sinks;
+    private final LogFeed feed;
+    private Transaction transaction = new Transaction();
+
+    Warming(Log log, Program program, StoredApplication next, StoredApplication previous, Output tables) {
+        this.log = log;
+        this.tables = tables;
+        Map<String, StoredSink> added = new HashMap<>(next.sinks());
+        added.values().removeAll(previous.sinks().values());
+        sinks = new SinkRows(log, program, added);
+        feed = new LogFeed(log, program, next, new Dataflow(program.plan(), program.setup(next), this), next.origin());
+    }
+
+    LogFeed feed() {
+        return feed;
+    }
+
+    /** Whether a new sink wants what arose from the input up to {@code position}. */
+    boolean hasSinksBefore(long position) {
+        return sinks.startsBefore(position);
+    }
+
+    /** Returns once the sinks' rows are in the log. */
+    void advanceTo(long position) {
+        while (feed.position() < position) {
+            sinks.advance(feed, position);
+            if (transaction.bytes() > (feed.position() < position ? COMMIT_BYTES : 0)) {
+                Registry.await(log.commit(transaction));
+                transaction = new Transaction();
+            }
+        }
+    }
+
+    @Override
+    public void accept(String stream, Batch rows, long[] rowtimes) {
+        tables.accept(stream, rows, rowtimes);
+        sinks.add(transaction, stream, rows, rowtimes);
+    }
+}
