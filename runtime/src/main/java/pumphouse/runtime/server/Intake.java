@@ -55,7 +55,12 @@ record Intake(
 
     /** The same for another version of its source, which reads other fields. */
     Intake reading(Source other) {
-        return new Intake(other, stream, start, share, shares, wantedFields(other), needsEnvelope);
+        return new Intake(other, stream, start, share, wantedFields(other), needsEnvelope, supply);
+    }
+
+    /** The same for records that no connector has brought. */
+    Intake unsupplied() {
+        return new Intake(source, stream, start, share, wantedFields, needsEnvelope, null);
     }
 
     boolean isPartlyDecoded() {

@@ -140,9 +140,9 @@ public final class Preview {
         List<LogRecord> records = new ArrayList<>();
         for (byte[] data : contents.records()) {
             records.add(new LogRecord(
-                    stream.id(), intake.share(), records.size() + 1, time, "", data, NewRecord.NO_ROWTIME));
+                    stream.id(), intake.share().index(), records.size() + 1, time, "", data, NewRecord.NO_ROWTIME));
         }
-        take(records, List.of(new SourceReader(intake, stream, 0)));
+        take(records, List.of(new SourceReader(intake.unsupplied(), stream, 0)));
     }
 
     /** A record may have been dated before the last heartbeat, and yet have been committed after it. */
