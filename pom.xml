@@ -30,6 +30,7 @@
     <module>runtime</module>
     <module>api</module>
     <module>cli</module>
+    <module>embed</module>
     <module>benchmarks</module>
   </modules>
 

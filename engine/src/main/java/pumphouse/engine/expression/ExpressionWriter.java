@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.expression.library.CallContext;
@@ -18,6 +19,7 @@ import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Expression.Call;
 import pumphouse.sql.expression.Expression.ColumnRef;
 import pumphouse.sql.expression.Expression.Literal;
+import pumphouse.sql.expression.JavaFunction;
 import pumphouse.sql.expression.Operation;
 import pumphouse.sql.expression.Types;
 
@@ -197,6 +199,7 @@ final class ExpressionWriter {
             case GREATER_OR_EQUAL -> compare(call, arguments, ">=");
             case GREATEST -> choose(call, arguments, ">=");
             case LEAST -> choose(call, arguments, "<=");
+            case JAVA_FUNCTION -> invokeJava(call, arguments.subList(1, arguments.size()));
             default -> invoke(call, arguments);
         };
     }
@@ -246,6 +249,23 @@ final class ExpressionWriter {
                 : source.constant(Library.instanceFor(method));
         String invocation = target + "." + method.getName() + "(" + String.join(", ", values) + ")";
         return strict(arguments, method.getReturnType(), invocation);
+    }
+
+    private Code invokeJava(Call call, List<Code> arguments) {
+        JavaFunction function =
+                JavaFunction.all().get(((Literal) call.arguments().get(0)).value());
+        String stored = arguments.stream()
+                .map(code -> code.type().isPrimitive() ? "Long.valueOf(" + code.word() + ")" : code.value())
+                .collect(Collectors.joining(", "));
+        Code result = strict(
+                arguments,
+                Object.class,
+                source.constant(Objects.requireNonNull(function)) + ".apply(new Object[] {" + stored + "})");
+        Class<?> type = Code.javaType(call.type());
+        String value = type.isPrimitive()
+                ? Code.fromWord(source.typeName(JavaFunction.class) + ".word(" + result.value() + ")", type)
+                : "((" + source.typeName(type) + ") " + result.value() + ")";
+        return new Code(result.statements(), value, result.isNull(), type);
     }
 
     /** Code that is NULL if an argument is, and otherwise has the value of {@code computation}. */

@@ -113,6 +113,9 @@ public enum Operation {
     /** A date or a time stamp in ISO 8601, as a TIMESTAMP literal writes it. Other text stays as it is. */
     PLAIN_TIMESTAMP,
 
+    /** The name of a {@link JavaFunction}, and then its arguments. */
+    JAVA_FUNCTION,
+
     /** The first four split a line, and are NULL if it does not parse. Only {@link #LOG_FIELD} can read their value. */
     MATCH_REGEX,
     MATCH_WHOLE_REGEX,

@@ -11,6 +11,7 @@ import pumphouse.rows.TimeField;
 import pumphouse.sql.Names;
 import pumphouse.sql.expression.Expression;
 import pumphouse.sql.expression.Functions;
+import pumphouse.sql.expression.JavaFunction;
 import pumphouse.sql.expression.LogParsers;
 import pumphouse.sql.expression.TextExpressions;
 import pumphouse.sql.expression.TimeExpressions;
@@ -60,7 +61,12 @@ final class Calls {
             return own.inline(call, binder.bind(call.arguments()));
         }
         if (!isBuiltIn(function) && !own.answers(call, false)) {
-            throw unknown(call, own.names());
+            JavaFunction java = bare ? JavaFunction.all().get(function) : null;
+            if (java == null) {
+                throw unknown(call, own.names());
+            }
+            checkScalar(call);
+            return java.call(binder.bind(call.arguments()));
         }
         if (bare && Aggregates.NAMES.contains(function)) {
             return new Aggregates(binder, call).bind();
@@ -199,7 +205,12 @@ final class Calls {
             return new SqlException(ErrorCode.UNSUPPORTED, name.span(), name + " is not supported", instead);
         }
         Set<String> known = new TreeSet<>(own);
-        Stream.of(Functions.names(), KEYWORD_FORMS.keySet(), Aggregates.NAMES, LogParsers.NAMES)
+        Stream.of(
+                        Functions.names(),
+                        JavaFunction.all().keySet(),
+                        KEYWORD_FORMS.keySet(),
+                        Aggregates.NAMES,
+                        LogParsers.NAMES)
                 .forEach(known::addAll);
         return new SqlException(
                 ErrorCode.UNKNOWN_FUNCTION,
