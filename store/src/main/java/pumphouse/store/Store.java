@@ -34,20 +34,34 @@ public final class Store implements Closeable {
 
     private static final String FOLDER = "store";
     private static final int IDLE_READERS = 4;
+    private static final int VALID_SECONDS = 10;
 
     private final Path folder;
     private final @Nullable StoreSettings postgres;
-    private final RowCache cache =
-            new RowCache(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 16));
+    private final boolean shared;
+    private final RowCache cache;
     private final BlockingQueue<Connection> idleReaders = new ArrayBlockingQueue<>(IDLE_READERS);
     private volatile @Nullable Database database;
     private volatile List<StoredTable> tables = List.of();
+    private @Nullable Connection catalogReader;
     private boolean closed;
 
     /** @param postgres null for DuckDB, in the data folder */
     public Store(Path dataFolder, @Nullable StoreSettings postgres) {
+        this(dataFolder, postgres, false);
+    }
+
+    private Store(Path dataFolder, @Nullable StoreSettings postgres, boolean shared) {
+        this.shared = shared;
+        cache = new RowCache(
+                shared ? 0 : Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 16));
         folder = dataFolder.toAbsolutePath().normalize().resolve(FOLDER);
         this.postgres = postgres;
+    }
+
+    /** One that other servers write too, so it remembers neither rows nor which tables there are. */
+    public static Store shared(Path dataFolder, StoreSettings postgres) {
+        return new Store(dataFolder, postgres, true);
     }
 
     public Dialect dialect() {
@@ -74,8 +88,8 @@ public final class Store implements Closeable {
 
     /** By name. */
     public List<StoredTable> tables() {
-        var unused = database();
-        return tables;
+        Database open = database();
+        return shared ? readTables(open) : tables;
     }
 
     /** The table of exactly this name, or else the only one that differs from it in case alone. */
@@ -143,6 +157,7 @@ public final class Store implements Closeable {
         closed = true;
         Database open = database;
         database = null;
+        Optional.ofNullable(catalogReader).ifPresent(Jdbc::discard);
         idleReaders.forEach(Jdbc::discard);
         idleReaders.clear();
         try {
@@ -187,6 +202,10 @@ public final class Store implements Closeable {
             open = postgres == null ? new DuckDatabase(folder, scratchPath()) : new PostgresDatabase(postgres);
             try (Connection writer = open.connectWriter()) {
                 writer.setAutoCommit(false);
+                if (shared) {
+                    // Servers that start together would each make the catalog.
+                    Jdbc.run(writer, "SELECT pg_advisory_xact_lock(hashtextextended('catalog', 0))");
+                }
                 Catalog.prepare(writer);
                 tables = Catalog.tables(writer);
                 if (open instanceof PostgresDatabase server) {
@@ -202,6 +221,18 @@ public final class Store implements Closeable {
         }
         database = open;
         return open;
+    }
+
+    private synchronized List<StoredTable> readTables(Database open) {
+        try {
+            if (catalogReader == null || !catalogReader.isValid(VALID_SECONDS)) {
+                Optional.ofNullable(catalogReader).ifPresent(Jdbc::discard);
+                catalogReader = open.connectWriter();
+            }
+            return Catalog.tables(catalogReader);
+        } catch (SQLException failure) {
+            throw new StoreException(failure);
+        }
     }
 
     private Path scratchPath() {
