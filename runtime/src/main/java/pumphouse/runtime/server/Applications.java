@@ -43,6 +43,7 @@ public final class Applications implements ApplicationControl {
     private final Registry registry;
     private final Store store;
     private final Tables tables;
+    private final Generations generations;
     private final Deployer deployer;
     private final Heartbeats heartbeats;
     private final Refreshes refreshes;
@@ -61,7 +62,8 @@ public final class Applications implements ApplicationControl {
         this.store = store;
         registry = new Registry(log);
         tables = new Tables(log, store, registry);
-        deployer = new Deployer(log, registry, allowances, tables);
+        generations = new Generations(log, registry, allowances);
+        deployer = new Deployer(log, registry, generations, tables);
         refreshes = new Refreshes(allowances);
         ledger = new ConnectorLedger(log, registry);
         heartbeats = new Heartbeats(log, registry.ensureStream(Registry.CLOCK_STREAM));
@@ -70,7 +72,10 @@ public final class Applications implements ApplicationControl {
     /** Starts the applications that were running. Call it before the log takes any record. */
     public static Applications open(Log log, Store store, Allowances allowances) {
         Applications applications = new Applications(log, store, allowances);
-        applications.registry.all().forEach(stored -> applications.install(applications.deployer.load(stored)));
+        applications
+                .registry
+                .all()
+                .forEach(stored -> applications.install(new Deployed(log, applications.generations.load(stored))));
         applications.sweepConnectors();
         return applications;
     }
@@ -104,7 +109,7 @@ public final class Applications implements ApplicationControl {
     @Override
     public boolean isInForce(Deployment deployment) {
         Deployed current = deployed.get(deployment.name());
-        return current != null && deployer.isSame(deployment, current);
+        return current != null && generations.isSame(deployment, current.compilation());
     }
 
     @Override
@@ -170,7 +175,7 @@ public final class Applications implements ApplicationControl {
     @Override
     public synchronized void seek(String name, StartPoint to) {
         resolveDoubts();
-        replace(deployer.redeployment(find(name).stored(), false), to);
+        replace(generations.redeployment(find(name).stored(), false), to);
     }
 
     @Override
@@ -280,7 +285,7 @@ public final class Applications implements ApplicationControl {
                         && (program.isPresent()
                                 ? refreshes.hasChangedFile(stored, program.get(), log.now())
                                 : canBegin(application))) {
-                    replace(deployer.redeployment(stored, true), null);
+                    replace(generations.redeployment(stored, true), null);
                 }
             } catch (LogException failure) {
                 throw failure;
@@ -289,7 +294,7 @@ public final class Applications implements ApplicationControl {
                     application.notice(
                             "A reference table keeps its rows, because reloading it failed: " + failure.getMessage());
                 } else {
-                    deployed.put(stored.name(), Deployed.uncompiled(log, stored, failure));
+                    deployed.put(stored.name(), new Deployed(log, Compilation.failed(stored, failure)));
                 }
             }
         }
@@ -324,7 +329,7 @@ public final class Applications implements ApplicationControl {
 
     @Override
     public Optional<Inspection> inspect(String name) {
-        return Optional.ofNullable(deployed.get(name)).map(application -> new Inspection(log, application));
+        return Optional.ofNullable(deployed.get(name)).map(application -> new LocalInspection(log, application));
     }
 
     private ApplicationStatus statusOf(Deployed application) {
@@ -338,6 +343,7 @@ public final class Applications implements ApplicationControl {
 
     private boolean canBegin(Deployed application) {
         return application
+                .compilation()
                 .awaitedStream()
                 .flatMap(stream -> Materials.sample(log, stream))
                 .isPresent();
@@ -373,7 +379,10 @@ public final class Applications implements ApplicationControl {
         for (String name : List.copyOf(inDoubt)) {
             Optional.ofNullable(deployed.get(name)).ifPresent(Deployed::stop);
             Registry.await(log.settle());
-            registry.find(name).ifPresentOrElse(stored -> install(deployer.load(stored)), () -> deployed.remove(name));
+            registry.find(name)
+                    .ifPresentOrElse(
+                            stored -> install(new Deployed(log, generations.load(stored))),
+                            () -> deployed.remove(name));
             inDoubt.remove(name);
         }
     }
@@ -398,7 +407,7 @@ public final class Applications implements ApplicationControl {
         connectionsOf(stored.name())
                 .startSources(
                         stored.name(),
-                        application.supplies(),
+                        application.compilation().supplies(),
                         stored.hasBegun() ? stored.requestedStart() : StartPoint.EARLIEST);
     }
 
@@ -414,7 +423,7 @@ public final class Applications implements ApplicationControl {
             }
         }
         ledger.sweep(deployed.values().stream()
-                .flatMap(application -> application.awaitedStream().stream())
+                .flatMap(application -> application.compilation().awaitedStream().stream())
                 .collect(Collectors.toSet()));
     }
 

@@ -28,7 +28,7 @@ import pumphouse.sql.syntax.Wording;
  *
  * <p>Changes must take turns; a status may be read by any thread.
  */
-final class Connections {
+public final class Connections {
     /** How long a delivery that is under way may go on when its sink is to stop. Cut short, it may be repeated. */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
@@ -42,12 +42,12 @@ final class Connections {
     /** The ends of the drivers that have been stopped, which their successors wait for. */
     private final Map<String, CompletableFuture<Void>> ending = new HashMap<>();
 
-    Connections(StreamLog log) {
+    public Connections(StreamLog log) {
         this.log = log;
     }
 
     /** Replaces the sources' drivers. With a null {@code start}, each source's own option holds. */
-    void startSources(String application, List<Supply> supplies, @Nullable StartPoint start) {
+    public void startSources(String application, List<Supply> supplies, @Nullable StartPoint start) {
         stopSources();
         sources.clear();
         for (Supply supply : supplies) {
@@ -63,7 +63,7 @@ final class Connections {
     }
 
     /** Replaces the sinks' drivers. */
-    void startSinks(StoredApplication application, List<Dispatch> dispatches) {
+    public void startSinks(StoredApplication application, List<Dispatch> dispatches) {
         List.copyOf(sinks.keySet()).forEach(this::stopSink);
         dispatches.forEach(dispatch -> startSink(application, dispatch));
     }
@@ -81,7 +81,7 @@ final class Connections {
     }
 
     /** Completes once every sink has delivered the rows that are in the log now, however long that takes. */
-    CompletableFuture<Void> drain() {
+    public CompletableFuture<Void> drain() {
         return CompletableFuture.allOf(
                 sinks.values().stream().map(SinkDriver::drain).toArray(CompletableFuture[]::new));
     }
@@ -100,7 +100,7 @@ final class Connections {
         }
     }
 
-    List<ConnectorStatus> statuses() {
+    public List<ConnectorStatus> statuses() {
         return Stream.concat(
                         sources.values().stream().map(SourceDriver::status),
                         sinks.values().stream().map(SinkDriver::status))
@@ -108,7 +108,7 @@ final class Connections {
     }
 
     /** Completes once every driver has ended, or has had long enough. */
-    CompletableFuture<Void> close() {
+    public CompletableFuture<Void> close() {
         stopSources();
         List.copyOf(sinks.keySet()).forEach(this::stopSink);
         return CompletableFuture.allOf(ending.values().toArray(CompletableFuture[]::new))

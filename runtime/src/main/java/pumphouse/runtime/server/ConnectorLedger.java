@@ -23,7 +23,7 @@ import pumphouse.runtime.connect.SinkCursor;
 import pumphouse.runtime.connect.SourceDriver;
 
 /** What the log keeps for connectors: their hidden streams and their cursors. It makes them, pins records, and clears up. */
-record ConnectorLedger(StreamLog log, Registry registry) {
+public record ConnectorLedger(StreamLog log, Registry registry) {
     /**
      * Gives each sink of a generation that is about to begin its stream and its cursor.
      *
@@ -53,7 +53,7 @@ record ConnectorLedger(StreamLog log, Registry registry) {
     }
 
     /** For each stream that connectors read, the place after which one of them still needs its records. */
-    Map<String, List<Bookmark>> pins(Collection<Program> programs) {
+    public Map<String, List<Bookmark>> pins(Collection<Program> programs) {
         Map<String, List<Bookmark>> pins = new HashMap<>();
         SinkCursor.all(log)
                 .values()
@@ -70,7 +70,7 @@ record ConnectorLedger(StreamLog log, Registry registry) {
     }
 
     /** Deletes what no application uses, but for the streams of {@code samples}. No deploy may be under way. */
-    void sweep(Set<String> samples) {
+    public void sweep(Set<String> samples) {
         Set<String> streams = new HashSet<>(samples);
         Set<String> ids = new HashSet<>();
         for (StoredApplication application : registry.all()) {

@@ -26,7 +26,7 @@ import pumphouse.sql.plan.StreamDefinition;
  * @param readsErrors whether its rows come from {@code error_stream}. Those that it refuses are only counted: they are
  *     kept there already, and to put them back would go round for ever
  */
-record Dispatch(
+public record Dispatch(
         Sink sink, Settings settings, Cargo cargo, @Nullable String target, boolean readsErrors) {
     /** Empty for a sink whose rows the application itself commits to a durable stream. */
     static Optional<Dispatch> of(Sink sink, Plan plan, Host host) {
@@ -46,7 +46,7 @@ record Dispatch(
         return settings.find(CommonOptions.SINK_START).orElse(notifies ? StartPoint.LATEST : StartPoint.EARLIEST);
     }
 
-    SinkDriver driver(StreamLog log, String application, StoredSink stored) {
+    public SinkDriver driver(StreamLog log, String application, StoredSink stored) {
         return new SinkDriver(
                 log,
                 new SinkDriver.Job(

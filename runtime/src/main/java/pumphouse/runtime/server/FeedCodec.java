@@ -22,7 +22,7 @@ import pumphouse.store.StoreException;
  * <p>It holds the format's version, the generation that wrote it, the slot of each column, and then a {@link BatchCodec}
  * batch of those columns and ROWTIME. So it can still be read once the table has gained a column. Confined to one thread.
  */
-final class FeedCodec {
+public final class FeedCodec {
     private static final byte FORMAT_VERSION = 1;
     private static final int HEADER_BYTES = 1 + Long.BYTES;
     private static final long RECORD_BYTES = 1 << 20;
@@ -31,14 +31,14 @@ final class FeedCodec {
     private final Layout layout;
     private final BatchCodec batches;
 
-    record Rows(Batch values, long[] rowtimes) {}
+    public record Rows(Batch values, long[] rowtimes) {}
 
-    FeedCodec(Layout layout) {
+    public FeedCodec(Layout layout) {
         this.layout = layout;
         batches = new BatchCodec(layout.feed().concat(ROWTIME));
     }
 
-    static long generationOf(LogRecord record) {
+    public static long generationOf(LogRecord record) {
         ByteBuffer in = ByteBuffer.wrap(record.data());
         byte version = in.get();
         if (version != FORMAT_VERSION) {
@@ -48,7 +48,7 @@ final class FeedCodec {
         return in.getLong();
     }
 
-    List<NewRecord> encode(long generation, Batch rows, long[] rowtimes) {
+    public List<NewRecord> encode(long generation, Batch rows, long[] rowtimes) {
         Batch timed = rows.with(List.of(new WordColumn(rowtimes)));
         int rowsEach = (int) Math.max(1, rows.size() / (1 + BatchCodec.weight(timed) / RECORD_BYTES));
         List<NewRecord> records = new ArrayList<>();
@@ -64,7 +64,7 @@ final class FeedCodec {
     }
 
     /** The rows in the feed's present schema, with NULL in the columns that it has gained since. */
-    Rows decode(LogRecord record) {
+    public Rows decode(LogRecord record) {
         ByteBuffer in = ByteBuffer.wrap(record.data()).position(HEADER_BYTES);
         List<Integer> written = new ArrayList<>();
         for (int count = in.getInt(); count > 0; count--) {

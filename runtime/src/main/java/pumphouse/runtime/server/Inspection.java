@@ -1,6 +1,5 @@
 package pumphouse.runtime.server;
 
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,9 +8,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import pumphouse.log.Log;
 import pumphouse.log.LogRecord;
-import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.rows.Batch;
 import pumphouse.runtime.watch.WatchedOutput;
 import pumphouse.sql.SqlCompiler;
@@ -21,54 +19,32 @@ import pumphouse.sql.plan.StreamDefinition;
 import pumphouse.sql.text.Located;
 import pumphouse.sql.text.SqlText;
 
-/** A look into one application that this process runs, as it is deployed now. It changes nothing. */
-public final class Inspection {
-    private final Log log;
-    private final Deployed application;
+/** A look into one application, as it is deployed now. It changes nothing. */
+public abstract class Inspection {
+    private final StreamLog log;
+    private final Compilation application;
 
-    Inspection(Log log, Deployed application) {
+    protected Inspection(StreamLog log, Compilation application) {
         this.log = log;
         this.application = application;
     }
 
     /** Empty while it cannot be compiled. */
     public Optional<Plan> plan() {
-        return application.program().map(Program::plan);
+        return application.compiled().map(Program::plan);
     }
 
     /** Its last rows since it was started in this process. Empty while it has no plan. */
-    public Optional<WatchedOutput> output() {
-        return application
-                .lastWorker()
-                .flatMap(worker -> worker.probe().output())
-                .or(() -> plan().map(plan -> new WatchedOutput(plan, (stream, rows, rowtimes) -> {})));
-    }
+    public abstract Optional<WatchedOutput> output();
 
     /**
      * For each alert, what {@code Dataflow.firing} gives; nothing unless the application is running. If it fails just then,
      * this completes only once it has recovered.
      */
-    public CompletableFuture<Map<StreamDefinition, Batch>> firing() {
-        return application
-                .activeWorker()
-                .filter(worker -> worker.progress().state() == ApplicationStatus.State.RUNNING)
-                .map(worker -> worker.probe().firing())
-                .orElse(CompletableFuture.completedFuture(Map.of()));
-    }
+    public abstract CompletableFuture<Map<StreamDefinition, Batch>> firing();
 
     /** Whether a record of its {@code error_stream} is still to be replayed, has been, or cannot be. */
-    public Function<LogRecord, Replayability> replayability() {
-        String name = application.stored().name();
-        long since =
-                log.stream(Registry.controlStream(name)).map(StreamInfo::id).orElse(Long.MAX_VALUE);
-        long cursor = log.value(ErrorReplays.cursorKey(name))
-                .map(stored -> ByteBuffer.wrap(stored).getLong())
-                .orElse(since);
-        return error -> error.position() <= since
-                        || ReplayedError.originOf(error.partitionKey()).isEmpty()
-                ? Replayability.IMPOSSIBLE
-                : error.position() <= cursor ? Replayability.DONE : Replayability.PENDING;
-    }
+    public abstract Function<LogRecord, Replayability> replayability();
 
     public Set<String> referenceTables() {
         return application.stored().references().keySet();

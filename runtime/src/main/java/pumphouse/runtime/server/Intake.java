@@ -20,7 +20,7 @@ import pumphouse.sql.plan.Source;
  * @param needsEnvelope whether some pump reads a record's shard, key or sequence number
  * @param supply null if it reads a durable stream itself
  */
-record Intake(
+public record Intake(
         Source source,
         String stream,
         StartPoint start,

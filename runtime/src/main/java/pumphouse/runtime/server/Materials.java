@@ -21,7 +21,7 @@ import pumphouse.sql.text.Located;
  * What an application is compiled with besides its SQL: the files of its reference tables, and the samples from which its
  * sources' columns are discovered. It gathers those that it is not given, so that they can be stored with the SQL.
  */
-final class Materials implements Environment {
+public final class Materials implements Environment {
     private static final String KDA_SOURCE = "SOURCE_SQL_STREAM_001";
     private static final int SAMPLE_RECORDS = 200;
     private static final long SAMPLE_BYTES = 1 << 20;
@@ -34,7 +34,7 @@ final class Materials implements Environment {
     private final Map<String, Deployment.File> samples = new LinkedHashMap<>();
 
     /** A source declares no columns, and its stream has no record yet. */
-    static final class NoSampleYet extends RuntimeException {
+    public static final class NoSampleYet extends RuntimeException {
         private final String stream;
 
         private final transient @Nullable Supply supply;
@@ -129,7 +129,7 @@ final class Materials implements Environment {
     }
 
     /** Empty until the stream has a record to discover columns from. */
-    static Optional<Deployment.File> sample(StreamLog log, String streamName) {
+    public static Optional<Deployment.File> sample(StreamLog log, String streamName) {
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
         log.stream(streamName).stream()
                 .flatMap(stream ->

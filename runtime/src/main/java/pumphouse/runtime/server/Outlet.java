@@ -22,7 +22,7 @@ import pumphouse.sql.plan.Sink;
  * @param name the sink's; for a stream that is kept because nothing else takes it, the stream's
  * @param schema the stream's, under the names that records give its columns
  */
-record Outlet(String name, String stream, String target, String format, Schema schema) {
+public record Outlet(String name, String stream, String target, String format, Schema schema) {
     /** Each sink of rows to a durable stream; {@code error_stream}; and each alert or stream whose rows would otherwise go nowhere. */
     static List<Outlet> of(String application, Plan plan, Host host) {
         Map<String, Schema> schemas = plan.streamSchemas();
@@ -53,7 +53,7 @@ record Outlet(String name, String stream, String target, String format, Schema s
     }
 
     /** Whether this is the application's own record of its errors, rather than a sink's copy. */
-    boolean keepsErrorsOf(String application) {
+    public boolean keepsErrorsOf(String application) {
         return target.equals(Registry.outputStream(application, Plan.ERROR_STREAM));
     }
 

@@ -16,7 +16,7 @@ import pumphouse.store.Layout;
  * @param since for each durable stream that its rows come from, the position after which they do
  * @param filled whether its first rows came from the deploy, rather than through the log
  */
-record Placement(
+public record Placement(
         String table,
         String storage,
         List<Integer> slots,
@@ -24,7 +24,7 @@ record Placement(
         Map<String, Long> since,
         long retention,
         boolean filled) {
-    Layout in(Plan plan) {
+    public Layout in(Plan plan) {
         Table definition = plan.tables().stream()
                 .filter(each -> each.name().equals(table))
                 .findFirst()

@@ -37,7 +37,7 @@ import pumphouse.sql.text.SqlText;
  * @param references the rows of each reference table
  * @param warnings each ready to print
  */
-record Program(
+public record Program(
         String name,
         Plan plan,
         String fingerprint,
@@ -75,14 +75,14 @@ record Program(
     }
 
     /** The durable streams that it reads or writes, and those that its connectors write. */
-    Set<String> streams() {
+    public Set<String> streams() {
         return Stream.of(intakes.stream().map(Intake::stream), inputs().stream(), targets())
                 .flatMap(names -> names)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** The durable streams that it reads. */
-    List<String> inputs() {
+    public List<String> inputs() {
         return intakes.stream()
                 .flatMap(intake -> intake.durableStream().stream())
                 .distinct()

@@ -10,16 +10,16 @@ import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.ReferenceTable;
 
 /** Tells when a reference table with the option {@code refresh} has a changed file. Confined to one thread at a time. */
-final class Refreshes {
+public final class Refreshes {
     private final Allowances allowances;
     private final Map<List<String>, Long> lastChecked = new HashMap<>();
 
-    Refreshes(Allowances allowances) {
+    public Refreshes(Allowances allowances) {
         this.allowances = allowances;
     }
 
     /** Reads the files that are due. Throws if one cannot be read, and then waits its interval before trying again. */
-    boolean hasChangedFile(StoredApplication stored, Program program, long now) {
+    public boolean hasChangedFile(StoredApplication stored, Program program, long now) {
         String folder = stored.folder();
         Host host = new Host(folder == null ? null : Path.of(folder), allowances);
         boolean changed = false;

@@ -18,7 +18,7 @@ import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 
 /** Where applications are in the log: their definitions, cursors, files and streams. */
-final class Registry {
+public final class Registry {
     /** Heartbeats and outages, for every application. */
     static final String CLOCK_STREAM = StreamInfo.HIDDEN + "clock";
 
@@ -40,7 +40,7 @@ final class Registry {
         }
     }
 
-    Registry(StreamLog log) {
+    public Registry(StreamLog log) {
         this.log = log;
     }
 
@@ -49,20 +49,20 @@ final class Registry {
     }
 
     /** Holds the errors that are to be replayed. */
-    static String controlStream(String application) {
+    public static String controlStream(String application) {
         return StreamInfo.HIDDEN + "control/" + application;
     }
 
     /** The durable stream that holds an in-application stream which has no sink. */
-    static String outputStream(String application, String stream) {
+    public static String outputStream(String application, String stream) {
         return application + "." + stream;
     }
 
-    List<StoredApplication> all() {
+    public List<StoredApplication> all() {
         return log.values(APPLICATIONS).values().stream().map(Registry::decode).toList();
     }
 
-    Optional<StoredApplication> find(String name) {
+    public Optional<StoredApplication> find(String name) {
         return log.value(APPLICATIONS + name).map(Registry::decode);
     }
 
@@ -89,11 +89,11 @@ final class Registry {
                 .put(cursorKey(application.name()), new Cursor(application.generation(), position).toBytes())));
     }
 
-    void save(StoredApplication application) {
+    public void save(StoredApplication application) {
         await(log.commit(saving(application)));
     }
 
-    void remove(String name) {
+    public void remove(String name) {
         await(log.commit(new Transaction()
                 .delete(APPLICATIONS + name)
                 .delete(cursorKey(name))
@@ -102,7 +102,7 @@ final class Registry {
     }
 
     /** The stream of that name, made with one shard if there is none. */
-    StreamInfo ensureStream(String name) {
+    public StreamInfo ensureStream(String name) {
         try {
             return log.stream(name).orElseGet(() -> await(log.createStream(name, 1, stream -> stream)));
         } catch (LogException failure) {
@@ -125,7 +125,7 @@ final class Registry {
         return stored.blob().equals(FILE + Digests.sha256(content));
     }
 
-    Deployment.File load(StoredApplication.StoredFile file) {
+    public Deployment.File load(StoredApplication.StoredFile file) {
         return log.snapshots()
                 .load(file.blob())
                 .filter(content -> holds(file, content))
@@ -136,7 +136,7 @@ final class Registry {
     }
 
     /** Deletes the files and snapshots that no application uses. No deploy may be under way. */
-    void sweep() {
+    public void sweep() {
         List<StoredApplication> applications = all();
         Set<String> files = applications.stream()
                 .flatMap(application -> Stream.concat(
@@ -151,7 +151,7 @@ final class Registry {
     }
 
     /** Waits for the log, and throws its own exception rather than a wrapper. */
-    static <T> T await(CompletableFuture<T> write) {
+    public static <T> T await(CompletableFuture<T> write) {
         try {
             return write.join();
         } catch (CompletionException wrapper) {
@@ -159,7 +159,7 @@ final class Registry {
         }
     }
 
-    private static Transaction saving(StoredApplication application) {
+    public static Transaction saving(StoredApplication application) {
         try {
             return new Transaction().put(APPLICATIONS + application.name(), JSON.writeValueAsBytes(application));
         } catch (IOException impossible) {

@@ -19,9 +19,9 @@ import pumphouse.sql.text.Located;
 import pumphouse.sql.text.Span;
 
 /** The built-in stream {@code pumphouse_status}: a row for each application, every few seconds, for alerts to read. */
-final class StatusStream {
+public final class StatusStream {
     static final String NAME = "pumphouse_status";
-    static final Duration INTERVAL = Duration.ofSeconds(10);
+    public static final Duration INTERVAL = Duration.ofSeconds(10);
 
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Schema COLUMNS = Schema.of(
@@ -46,7 +46,7 @@ final class StatusStream {
     }
 
     /** Writes nothing unless the stream exists, which it does once an application reads it. */
-    static void publish(StreamLog log, Supplier<List<ApplicationStatus>> statuses) {
+    public static void publish(StreamLog log, Supplier<List<ApplicationStatus>> statuses) {
         log.stream(NAME).ifPresent(stream -> {
             List<NewRecord> records = statuses.get().stream()
                     .map(status -> new NewRecord(status.name(), row(status, log.freeBytes())))

@@ -20,7 +20,7 @@ import pumphouse.sql.text.SqlText;
  * @param requestedStart {@link Deployment#start}, for its connectors, and for an application that has not yet been able to begin
  * @param sinks those that drivers run, by name
  */
-record StoredApplication(
+public record StoredApplication(
         int version,
         String name,
         long generation,
@@ -41,10 +41,10 @@ record StoredApplication(
     static final String ANY_SOURCE = "";
 
     /** A file whose content is among the log's snapshots, under {@code blob}. */
-    record StoredFile(String name, String blob, boolean uploaded) {}
+    public record StoredFile(String name, String blob, boolean uploaded) {}
 
     /** Whether it has been compiled and given a place in the log. Until then it waits for a sample. */
-    boolean hasBegun() {
+    public boolean hasBegun() {
         return !startAfter.isEmpty();
     }
 
@@ -56,11 +56,11 @@ record StoredApplication(
                 .orElse(0);
     }
 
-    StoredApplication withRunning(boolean changed) {
+    public StoredApplication withRunning(boolean changed) {
         return with(changed, tables, sinks);
     }
 
-    StoredApplication withTables(List<Placement> changed) {
+    public StoredApplication withTables(List<Placement> changed) {
         return with(running, changed, sinks);
     }
 

@@ -10,11 +10,11 @@ import pumphouse.log.StreamInfo;
  * @param stream a hidden one of its own; for raw records, the one that its source reads
  * @param startAfter it takes what arises from the input after this position
  */
-record StoredSink(String id, String stream, long startAfter) {
+public record StoredSink(String id, String stream, long startAfter) {
     /** Starts the name of every stream of a sink's own. */
     static final String STREAMS = StreamInfo.HIDDEN + "sink/";
 
-    boolean isRaw() {
+    public boolean isRaw() {
         return !stream.startsWith(STREAMS);
     }
 }

@@ -27,7 +27,7 @@ import pumphouse.sql.plan.Source;
  *
  * @param upstream the durable stream whose records are preprocessed; null for any other connector
  */
-record Supply(
+public record Supply(
         Source source,
         Settings settings,
         String stream,

@@ -14,8 +14,8 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import pumphouse.engine.Part;
-import pumphouse.log.Log;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Plan;
@@ -29,10 +29,11 @@ import pumphouse.sql.plan.Table;
  * @param losses for each storage whose rows would not all survive, why
  * @param warnings each ready to print
  */
-record TableChanges(
+public record TableChanges(
         List<Placement> placements, List<Placement> filled, Map<String, String> losses, List<String> warnings) {
     /** The tables of a generation that begins with no state, so that no row of {@code previous} may stay. */
-    static TableChanges afresh(Log log, Program program, Map<String, Long> startAfter, List<Placement> previous) {
+    public static TableChanges afresh(
+            StreamLog log, Program program, Map<String, Long> startAfter, List<Placement> previous) {
         Planner planner = new Planner(log, program, startAfter, false);
         program.plan().tables().forEach(planner::replace);
         previous.forEach(lost -> planner.lose(lost, "would start again, empty"));
@@ -41,18 +42,32 @@ record TableChanges(
 
     /** {@code kept} is as in {@link Changes#kept}. */
     static TableChanges following(
-            Log log, Program program, Map<String, Long> startAfter, Deployed old, Set<Part> kept, boolean sameText) {
-        Planner planner = new Planner(log, program, startAfter, true);
+            StreamLog log,
+            Program program,
+            Map<String, Long> startAfter,
+            Compilation old,
+            Set<Part> kept,
+            boolean sameText) {
+        return follow(new Planner(log, program, startAfter, true), old, kept, sameText);
+    }
+
+    /** As {@link #following}, for a runner that cannot fill a table from the log: a new one takes the rows from now on. */
+    public static TableChanges withoutPast(
+            StreamLog log, Program program, Compilation old, Set<Part> kept, boolean sameText) {
+        return follow(new Planner(log, program, Map.of(), false), old, kept, sameText);
+    }
+
+    private static TableChanges follow(Planner planner, Compilation old, Set<Part> kept, boolean sameText) {
         Map<String, Placement> previous = new LinkedHashMap<>();
         old.stored().tables().forEach(placement -> previous.put(placement.table(), placement));
-        for (Table table : program.plan().tables()) {
+        for (Table table : planner.program.plan().tables()) {
             Placement before = previous.remove(table.name());
             if (before == null) {
                 planner.replace(table);
-            } else if (!table.isView() || (old.program().isEmpty() && sameText)) {
+            } else if (!table.isView() || (old.compiled().isEmpty() && sameText)) {
                 planner.followTable(table, before);
             } else {
-                Optional<ViewFeed> oldFeed = old.program()
+                Optional<ViewFeed> oldFeed = old.compiled()
                         .flatMap(last ->
                                 ViewFeed.of(last.plan(), before.in(last.plan()).table()));
                 planner.followView(table, before, oldFeed, kept);
@@ -66,12 +81,12 @@ record TableChanges(
         final TableChanges changes =
                 new TableChanges(new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>(), new ArrayList<>());
 
-        private final Log log;
+        private final StreamLog log;
         private final Program program;
         private final Map<String, Long> startAfter;
         private final boolean fills;
 
-        Planner(Log log, Program program, Map<String, Long> startAfter, boolean fills) {
+        Planner(StreamLog log, Program program, Map<String, Long> startAfter, boolean fills) {
             this.log = log;
             this.program = program;
             this.startAfter = startAfter;
@@ -96,7 +111,7 @@ record TableChanges(
             ViewFeed feed = ViewFeed.of(program.plan(), view).orElseThrow();
             Map<String, Long> reach = reach(view);
             // What was a table has rows from pumps that are gone.
-            boolean logIsWhole = before.columns().stream().allMatch(column -> column.startsWith("view "));
+            boolean logIsWhole = fills && before.columns().stream().allMatch(column -> column.startsWith("view "));
             for (Map.Entry<String, Long> since : before.since().entrySet()) {
                 logIsWhole &= reach.getOrDefault(since.getKey(), Long.MAX_VALUE) <= since.getValue();
             }
@@ -104,16 +119,22 @@ record TableChanges(
             boolean gains = old != null && !old.extendsFeed(feed, kept);
             if (old == null || (gains && logIsWhole)) {
                 if (!logIsWhole) {
-                    lose(before, "would be rebuilt from the log, which no longer holds all of its input");
+                    lose(
+                            before,
+                            fills
+                                    ? "would be rebuilt from the log, which no longer holds all of its input"
+                                    : "would start again, empty");
                 }
                 loseToRetention(view, before);
                 replace(view);
                 return;
             }
             if (gains) {
-                changes.warnings.add(
-                        "The view " + view.name()
-                                + " keeps its rows. The log no longer holds all of its input, so what it gains may cover only the records from now on.");
+                changes.warnings.add("The view " + view.name() + " keeps its rows. "
+                        + (fills
+                                ? "The log no longer holds all of its input, so what it gains may cover"
+                                : "What it gains covers")
+                        + " only the records from now on.");
             }
             keep(view, before, slots(before, old.columns(), feed.columns()));
         }

@@ -14,9 +14,6 @@ import pumphouse.log.Log;
 import pumphouse.log.StreamInfo;
 import pumphouse.rows.Batch;
 import pumphouse.sql.plan.Plan;
-import pumphouse.sql.plan.Table;
-import pumphouse.sql.text.ErrorCode;
-import pumphouse.sql.text.SqlException;
 import pumphouse.store.Layout;
 import pumphouse.store.Store;
 import pumphouse.store.StoreException;
@@ -59,23 +56,6 @@ final class Tables {
 
     static String streamOf(String application) {
         return STREAMS + application;
-    }
-
-    void refuseTakenNames(Program program) {
-        for (StoredApplication other : registry.all()) {
-            for (Table table : other.name().equals(program.name())
-                    ? List.<Table>of()
-                    : program.plan().tables()) {
-                if (other.tables().stream().anyMatch(taken -> taken.table().equals(table.name()))) {
-                    throw new SqlException(
-                            ErrorCode.DUPLICATE_NAME,
-                            table.place(),
-                            "The name " + table.name() + " belongs to a table or a view of the application "
-                                    + other.name(),
-                            "Choose another name, or remove it there first.");
-                }
-            }
-        }
     }
 
     /** {@code losses} is as in {@link TableChanges}. A store that cannot say is taken to have rows. */
