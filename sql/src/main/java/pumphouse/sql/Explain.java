@@ -41,6 +41,11 @@ public final class Explain {
         return explain.text.toString();
     }
 
+    /** The line for one step. */
+    public static String of(PlanNode step) {
+        return step.accept(new StepText()).replaceAll("\\p{Cc}", " ");
+    }
+
     private void source(Source source) {
         heading("SOURCE", source.name(), source.schema());
         Schema fields = source.layout().schema();

@@ -240,7 +240,8 @@ public final class AlertOperator implements KeyedOperator {
 
     @Override
     public Frozen freeze() {
-        return keys.freeze().entries(state.freeze());
+        Words frozenFacts = facts.copyWords();
+        return keys.freeze().entries(slot -> frozenFacts.get(slot, LAST_ROW_ORDINAL), state.freeze());
     }
 
     @Override

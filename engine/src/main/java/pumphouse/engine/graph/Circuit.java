@@ -1,7 +1,9 @@
 package pumphouse.engine.graph;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.operator.Operator;
@@ -10,8 +12,33 @@ import pumphouse.engine.operator.Slice;
 /** Operators wired together, each after its inputs. */
 final class Circuit {
     private final List<Node> nodes = new ArrayList<>();
+    private final Map<Integer, Trait> traits = new HashMap<>();
+    private final boolean spread;
 
-    private record Node(Operator operator, List<Flow> inputs) {}
+    record Node(Operator operator, List<Flow> inputs) {}
+
+    /** {@code spread} is whether it will be cut into the tasks of a cluster. */
+    Circuit(boolean spread) {
+        this.spread = spread;
+    }
+
+    boolean isSpread() {
+        return spread;
+    }
+
+    Node node(int place) {
+        return nodes.get(place);
+    }
+
+    /** Says what the operator that gives {@code flow} does, unless that has been said. */
+    Flow describe(Flow flow, Trait trait) {
+        traits.putIfAbsent(flow.node(), trait);
+        return flow;
+    }
+
+    Trait trait(int place) {
+        return traits.getOrDefault(place, Trait.UNKNOWN);
+    }
 
     /** Returns the operator's place. */
     int add(Operator operator, Flow... inputs) {

@@ -42,6 +42,7 @@ final class ErrorLog {
     private record Entry(
             Reporter reporter,
             int cause,
+            int label,
             RowException.Kind kind,
             String message,
             long rowtime,
@@ -64,6 +65,7 @@ final class ErrorLog {
         entries.add(new Entry(
                 reporter,
                 position,
+                OpenGraph.NO_LABEL,
                 record.kind(),
                 record.message(),
                 context.step().logTimes()[position],
@@ -86,7 +88,9 @@ final class ErrorLog {
                 data = quotesRecord(reporter, arrival.source, error) ? arrival.records.record(arrival.row) : null;
             }
             byte[] quoted = data != null ? data : JsonRows.toBytes(schema, slice.rows(), row);
-            entries.add(new Entry(reporter, cause, error.kind(), message, slice.times()[row], quoted, data != null));
+            int[] labels = slice.labels();
+            int label = labels == null ? OpenGraph.NO_LABEL : labels[row];
+            entries.add(new Entry(reporter, cause, label, error.kind(), message, slice.times()[row], quoted, data != null));
         };
     }
 
@@ -114,10 +118,12 @@ final class ErrorLog {
         BatchBuilder rows = new BatchBuilder(Plan.ERROR_SCHEMA, entries.size());
         long[] times = new long[entries.size()];
         int[] causes = new int[entries.size()];
+        int[] labels = new int[entries.size()];
         for (int row = 0; row < times.length; row++) {
             Entry entry = entries.get(row);
             times[row] = context.step().logTimes()[entry.cause];
             causes[row] = entry.cause;
+            labels[row] = entry.label;
             rows.add(
                     times[row],
                     "WARNING",
@@ -127,15 +133,23 @@ final class ErrorLog {
                     HEX.formatHex(entry.data),
                     entry.reporter.pump);
         }
-        return new Slice(rows.build(), times, causes, context.logBounds());
+        return new Slice(rows.build(), times, causes, context.logBounds(), labels);
     }
 
     /** Ends the step: counts its errors and hands them on. */
     void flushTo(Output output) {
-        if (entries.isEmpty()) {
-            return;
+        if (!entries.isEmpty()) {
+            Slice errors = soFar();
+            output.acceptErrors(errors.rows(), errors.times(), settle());
         }
-        Slice errors = soFar();
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
+    }
+
+    /** Counts and forgets the errors that {@link #soFar} has just given, and returns the origin of each. */
+    List<Optional<ErrorOrigin>> settle() {
         List<Optional<ErrorOrigin>> origins = new ArrayList<>();
         for (Entry entry : entries) {
             boolean late = entry.kind == RowException.Kind.LATE;
@@ -146,7 +160,7 @@ final class ErrorLog {
                     late || origin.isEmpty() ? Optional.empty() : Optional.of(new ErrorOrigin(origin, entry.isRecord)));
         }
         entries.clear();
-        output.acceptErrors(errors.rows(), errors.times(), origins);
+        return origins;
     }
 
     /** Drops what evaluating the finite relations gave, which a restored application has reported before. */

@@ -13,7 +13,7 @@ import pumphouse.rows.Schema;
  * @param clocks the sources whose bounds move this flow's
  * @param lag how far this flow's bound is behind theirs
  */
-record Flow(int node, Schema schema, boolean ordered, boolean onArrival, Set<String> clocks, long lag) {
+public record Flow(int node, Schema schema, boolean ordered, boolean onArrival, Set<String> clocks, long lag) {
     /** The flow of an operator that takes this one's rows one by one, as they come. */
     Flow passedTo(int next, Schema nextSchema) {
         return new Flow(next, nextSchema, ordered, onArrival, clocks, lag);

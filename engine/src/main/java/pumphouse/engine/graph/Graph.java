@@ -40,16 +40,23 @@ import pumphouse.sql.plan.StreamDefinition;
  */
 public final class Graph {
     private final Setup setup;
-    private final Circuit circuit = new Circuit();
+    private final Circuit circuit;
     private final StepContext context = new StepContext();
     private final ErrorLog errors;
     private final Map<String, Flow> flows = new LinkedHashMap<>();
     private final Map<Part, Built> parts = new LinkedHashMap<>();
     private final Map<String, EventClock> clocks = new LinkedHashMap<>();
+    private int errorNode = Integer.MAX_VALUE;
 
-    private record Built(List<Operator> operators, Flow output, Tallies tallies) {}
+    /** The operators of a part, which lie together from the place {@code first}. */
+    record Built(int first, List<Operator> operators, Flow output, Tallies tallies) {}
 
     public Graph(Plan plan, Setup setup) {
+        this(plan, setup, new Circuit(false));
+    }
+
+    Graph(Plan plan, Setup setup, Circuit circuit) {
+        this.circuit = circuit;
         this.setup = setup;
         errors = new ErrorLog(context, setup.partlyDecodedSources());
         List<PlanNode.Scan> scans =
@@ -64,8 +71,8 @@ public final class Graph {
             }
         }
         if (afterErrors.size() > 1) {
-            int node = circuit.add(inputs -> errors.soFar());
-            flows.put(Plan.ERROR_STREAM, new Flow(node, Plan.ERROR_SCHEMA, true, false, Set.of(), 0));
+            errorNode = circuit.add(inputs -> errors.soFar());
+            flows.put(Plan.ERROR_STREAM, new Flow(errorNode, Plan.ERROR_SCHEMA, true, false, Set.of(), 0));
             plan.streams().stream()
                     .filter(stream -> afterErrors.contains(stream.name()))
                     .forEach(this::addStream);
@@ -164,6 +171,23 @@ public final class Graph {
         }
     }
 
+    Map<Part, Built> parts() {
+        return parts;
+    }
+
+    Map<String, Flow> flows() {
+        return flows;
+    }
+
+    ErrorLog errors() {
+        return errors;
+    }
+
+    /** The place of the operator that gives {@code error_stream} to its readers; past every place if it has none. */
+    int errorNode() {
+        return errorNode;
+    }
+
     private void addSource(Source source, List<PlanNode.Scan> scans) {
         boolean withMetadata = scans.stream()
                 .anyMatch(scan ->
@@ -196,7 +220,7 @@ public final class Graph {
         int first = circuit.size();
         Tallies tallies = new Tallies();
         Flow output = build.apply(new Wiring(circuit, setup, context, errors, pumpName, tallies));
-        parts.put(part, new Built(circuit.operatorsFrom(first), output, tallies));
+        parts.put(part, new Built(first, circuit.operatorsFrom(first), output, tallies));
         return output;
     }
 

@@ -32,6 +32,7 @@ import pumphouse.engine.window.KeyWindowOperator;
 import pumphouse.engine.window.RowSorter;
 import pumphouse.engine.window.RunSortOperator;
 import pumphouse.engine.window.TumbleOperator;
+import pumphouse.engine.window.TwoPhaseTumble;
 import pumphouse.engine.window.WindowCutter;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Schema;
@@ -61,7 +62,7 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     }
 
     static Flow build(PlanNode query, Wiring wiring, Map<String, Flow> streams) {
-        return query.accept(new QueryBuilder(query, wiring, streams));
+        return new QueryBuilder(query, wiring, streams).flowOf(query);
     }
 
     @Override
@@ -120,11 +121,14 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     @Override
     public Flow union(PlanNode.Union node) {
         return wiring.merge(
-                node.inputs().stream().map(input -> input.accept(this)).toList(), node.schema());
+                node.inputs().stream().map(this::flowOf).toList(), node.schema());
     }
 
     @Override
     public Flow tumble(PlanNode.Tumble node) {
+        if (wiring.circuit().isSpread() && TwoPhaseTumble.suits(node)) {
+            return wiring.inTwoPhases(inputOf(node), new TwoPhaseTumble(node, () -> cutter(node.window(), node)));
+        }
         Grouping grouping = new Grouping(node.input().schema(), node.keys(), node.aggregates());
         boolean emitsForNoRows = node.keys().isEmpty() && node.window().equals(Tumbling.WHOLE_INPUT);
         return wiring.keyed(
@@ -196,7 +200,7 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
 
     @Override
     public Flow tableJoin(PlanNode.TableJoin node) {
-        Flow input = node.input().accept(this);
+        Flow input = flowOf(node.input());
         PairCondition residual = residual(node.condition(), input.schema());
         return wiring.passThrough(
                 input,
@@ -251,8 +255,12 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         return wiring.keyed(inputOf(node), node.keys(), node.schema(), () -> new AlertOperator(node));
     }
 
+    private Flow flowOf(PlanNode node) {
+        return wiring.circuit().describe(node.accept(this), Trait.of(node));
+    }
+
     private Flow inputOf(PlanNode.Unary node) {
-        return node.input().accept(this);
+        return flowOf(node.input());
     }
 
     private Flow project(
@@ -272,9 +280,9 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     }
 
     private Flow joinSide(JoinSide side, List<Integer> keys, JoinLayout layout, boolean right) {
-        Flow ordered = wiring.inTimeOrder(side.input().accept(this), keys);
-        return wiring.passThrough(ordered, layout.schema(), inputs -> layout.widen(inputs.get(0), right))
-                .laggingBy(side.following());
+        Flow ordered = wiring.inTimeOrder(flowOf(side.input()), keys);
+        Flow widened = wiring.passThrough(ordered, layout.schema(), inputs -> layout.widen(inputs.get(0), right));
+        return wiring.circuit().describe(widened, Trait.eachRow(keys)).laggingBy(side.following());
     }
 
     private @Nullable PairCondition residual(JoinCondition condition, Schema left) {

@@ -14,13 +14,14 @@ import pumphouse.engine.operator.Operator;
 import pumphouse.engine.operator.Rejections;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.time.ReorderOperator;
+import pumphouse.engine.window.TwoPhaseTumble;
 import pumphouse.rows.Schema;
 
 /** The ways of adding one part's operators to a circuit. */
 record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors, String pump, Tallies tallies) {
     /** The same part, in a circuit of its own. */
     Wiring apart() {
-        return new Wiring(new Circuit(), setup, context, errors, pump, tallies);
+        return new Wiring(new Circuit(false), setup, context, errors, pump, tallies);
     }
 
     /** Where an operator sends the rows of its input that fail. */
@@ -57,6 +58,20 @@ record Wiring(Circuit circuit, Setup setup, StepContext context, ErrorLog errors
     /** Adds a keyed operator that gives one row for each, at once, in whatever order they come. */
     Flow keyedAsTheyCome(Flow input, List<Integer> keys, Schema schema, Supplier<KeyedOperator> partition) {
         return passThrough(input, schema, stage(input, keys, schema, partition));
+    }
+
+    /** Adds a window that has no key to divide it by, in such a way that most of its work can be divided all the same. */
+    Flow inTwoPhases(Flow input, TwoPhaseTumble window) {
+        Flow salted = circuit.describe(
+                passThrough(input, window.salted(), inputs -> window.salt(inputs.get(0), context.logClock())),
+                Trait.eachRow(List.of()));
+        if (!salted.ordered()) {
+            Operator reorder = new ReorderOperator(window.salted(), window.saltedKeys(), rejecting(input));
+            salted = salted.heldBy(circuit.add(reorder, salted), window.salted());
+        }
+        Flow partial = circuit.describe(
+                keyed(salted, window.saltedKeys(), window.partial(), window::firstPhase), Trait.FIRST_PHASE);
+        return keyed(partial, List.of(), window.result(), window::secondPhase);
     }
 
     private KeyedStage stage(Flow input, List<Integer> keys, Schema schema, Supplier<KeyedOperator> partition) {

@@ -8,6 +8,9 @@ import pumphouse.engine.state.SavedState;
  * order unless it says that it needs none, and otherwise has the contract of an {@link Operator}. {@link KeyedStage} runs it.
  */
 public interface KeyedOperator {
+    /** Ordinals fit in this many bits. A stamp may set the bits above, to come after the other rows of its time. */
+    int ORDINAL_BITS = 61;
+
     /**
      * The rows of one partition.
      *
@@ -23,6 +26,7 @@ public interface KeyedOperator {
         return Bounds.NONE;
     }
 
+    /** An ordinal that may yet be stamped on a row must be the order of one of the entries. */
     Frozen freeze();
 
     void restore(SavedState state);

@@ -49,8 +49,17 @@ public final class KeyedOutput {
         }
     }
 
-    Slice toSlice(Schema schema, Bounds bounds, boolean severalPartitions, Rejections rejections) {
-        Slice all = new Slice(concatenated(schema), times.buffer, causes.buffer, bounds);
+    /** Every row, failed or not, in the order of its stamp. */
+    Slice all(Schema schema, Bounds bounds) {
+        return new Slice(concatenated(schema), times.buffer, causes.buffer, bounds);
+    }
+
+    long[] ordinals() {
+        return ordinals.buffer;
+    }
+
+    /** The rows of {@link #all} that did not fail, in order. */
+    Slice settle(Slice all, boolean severalPartitions, Rejections rejections) {
         if (!severalPartitions && failures.isEmpty()) {
             return all;
         }

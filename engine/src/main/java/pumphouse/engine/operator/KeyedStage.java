@@ -22,6 +22,15 @@ public final class KeyedStage implements Operator {
     private final Rejections rejections;
     private long nextOrdinal;
 
+    /**
+     * What one partition emitted.
+     *
+     * @param stamped every row, failed or not
+     * @param ordinals the stamp of each of those
+     * @param kept those that did not fail, labelled with their index in {@code stamped}
+     */
+    public record Share(Slice stamped, long[] ordinals, Slice kept) {}
+
     public KeyedStage(
             Schema input, List<Integer> keys, Schema output, List<KeyedOperator> partitions, Rejections rejections) {
         this.keySchema = input.select(keys);
@@ -35,10 +44,27 @@ public final class KeyedStage implements Operator {
         return partitions;
     }
 
+    /** Empty if it cannot be divided. */
+    public List<Integer> keys() {
+        return keys;
+    }
+
+    /** Runs the first partition alone, for a runner that keeps the others elsewhere and numbers the rows itself. */
+    public Share processShare(Slice input, long[] ordinals) {
+        KeyedOutput emitted = new KeyedOutput();
+        partitions.get(0).process(new KeyedOperator.Input(input, ordinals, latestTimeOf(input)), emitted);
+        Slice stamped = emitted.all(output, input.bounds()).labelled();
+        return new Share(stamped, emitted.ordinals(), emitted.settle(stamped, false, rejections));
+    }
+
+    private static long latestTimeOf(Slice input) {
+        return input.size() == 0 ? Bounds.NONE : input.times()[input.size() - 1];
+    }
+
     @Override
     public Slice process(List<Slice> inputs) {
         Slice input = inputs.get(0);
-        long latestTime = input.size() == 0 ? Bounds.NONE : input.times()[input.size() - 1];
+        long latestTime = latestTimeOf(input);
         KeyedOutput emitted = new KeyedOutput();
         if (partitions.size() == 1) {
             long[] ordinals = new long[input.size()];
@@ -50,7 +76,7 @@ public final class KeyedStage implements Operator {
             processPartitions(input, latestTime, emitted);
         }
         nextOrdinal += input.size();
-        return emitted.toSlice(output, input.bounds(), partitions.size() > 1, rejections);
+        return emitted.settle(emitted.all(output, input.bounds()), partitions.size() > 1, rejections);
     }
 
     private void processPartitions(Slice input, long latestTime, KeyedOutput emitted) {

@@ -2,6 +2,7 @@ package pumphouse.engine.operator;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Schema;
@@ -17,8 +18,13 @@ import pumphouse.rows.Schema;
  *
  * @param times the ROWTIME of each row
  * @param causes the cause of each row; it never falls
+ * @param labels a number that stays with each row, and with rows derived from it; null unless a runner asks for them
  */
-public record Slice(Batch rows, long[] times, int[] causes, Bounds bounds) {
+public record Slice(Batch rows, long[] times, int[] causes, Bounds bounds, int @Nullable [] labels) {
+    public Slice(Batch rows, long[] times, int[] causes, Bounds bounds) {
+        this(rows, times, causes, bounds, null);
+    }
+
     public static Slice empty(Schema schema, Bounds bounds) {
         return new Slice(Batch.empty(schema), new long[0], new int[0], bounds);
     }
@@ -55,11 +61,18 @@ public record Slice(Batch rows, long[] times, int[] causes, Bounds bounds) {
 
     /** Other columns for the same rows. */
     public Slice withRows(Batch other) {
-        return new Slice(other, times, causes, bounds);
+        return new Slice(other, times, causes, bounds, labels);
     }
 
     public Slice withBounds(Bounds other) {
-        return new Slice(rows, times, causes, other);
+        return new Slice(rows, times, causes, other, labels);
+    }
+
+    /** These rows, each labelled with its index. */
+    public Slice labelled() {
+        int[] indexes = new int[size()];
+        Arrays.setAll(indexes, row -> row);
+        return new Slice(rows, times, causes, bounds, indexes);
     }
 
     /** The rows at the first {@code count} of {@code selected}. */
@@ -75,7 +88,14 @@ public record Slice(Batch rows, long[] times, int[] causes, Bounds bounds) {
             derivedTimes[row] = times[origins[row]];
             derivedCauses[row] = causes[origins[row]];
         }
-        return new Slice(derived, derivedTimes, derivedCauses, bounds);
+        int[] derivedLabels = null;
+        if (labels != null) {
+            derivedLabels = new int[derived.size()];
+            for (int row = 0; row < derivedLabels.length; row++) {
+                derivedLabels[row] = labels[origins[row]];
+            }
+        }
+        return new Slice(derived, derivedTimes, derivedCauses, bounds, derivedLabels);
     }
 
     /** The first row from {@code from} on whose time is at least {@code time}, in a stream that is in time order. */

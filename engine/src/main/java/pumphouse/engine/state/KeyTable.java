@@ -3,6 +3,7 @@ package pumphouse.engine.state;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntToLongFunction;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
 import pumphouse.rows.ObjectColumn;
@@ -48,9 +49,14 @@ public final class KeyTable {
 
         /** Saves an entry for each key: the key, and then what {@code content} writes for its slot. */
         public Frozen entries(SlotWriter content) {
+            return entries(slot -> 0, content);
+        }
+
+        /** As above, with the order that {@code orders} gives for each slot. */
+        public Frozen entries(IntToLongFunction orders, SlotWriter content) {
             return sink -> {
                 for (int slot : slots) {
-                    sink.entry(keyGroup(slot), 0, output -> {
+                    sink.entry(keyGroup(slot), orders.applyAsLong(slot), output -> {
                         keys.write(slot, output);
                         content.write(slot, output);
                     });

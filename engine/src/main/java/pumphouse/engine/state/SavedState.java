@@ -32,6 +32,11 @@ public final class SavedState {
         return new SavedState(shared, groups);
     }
 
+    /** The state of some key groups, with what the partitions that owned them wrote as shared, one after another. */
+    public static SavedState of(byte[] shared, List<StateInput> groups) {
+        return new SavedState(new StateInput(shared, 0, shared.length), groups);
+    }
+
     public StateInput shared() {
         return shared;
     }

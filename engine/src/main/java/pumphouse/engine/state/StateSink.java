@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Collects the saved state of one operator, all its partitions together. {@link SavedState} reads it back. */
-public final class StateSink {
+public class StateSink {
     private final StateOutput shared = new StateOutput();
     private final StateOutput[] groups = new StateOutput[KeyHashes.KEY_GROUPS];
     private final StateOutput scratch = new StateOutput();
@@ -24,6 +24,11 @@ public final class StateSink {
         content.accept(scratch);
         groups[keyGroup].writeLong(order);
         groups[keyGroup].writeNested(scratch);
+    }
+
+    /** The entries of one key group, for {@link SavedState#of}. */
+    public StateOutput group(int keyGroup) {
+        return groups[keyGroup];
     }
 
     public void writeTo(StateOutput output) {

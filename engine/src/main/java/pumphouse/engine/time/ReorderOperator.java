@@ -29,6 +29,15 @@ public final class ReorderOperator implements Operator {
         this.rejections = rejections;
     }
 
+    public List<Integer> keys() {
+        return keys;
+    }
+
+    /** A new operator that rejects rows as this one does, for the same rows with further columns. */
+    public ReorderOperator widened(Schema wider, List<Integer> widerKeys) {
+        return new ReorderOperator(wider, widerKeys, rejections);
+    }
+
     @Override
     public Slice process(List<Slice> inputs) {
         Slice input = inputs.get(0);

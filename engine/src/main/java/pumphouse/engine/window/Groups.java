@@ -11,9 +11,11 @@ import pumphouse.engine.state.KeyTable;
 import pumphouse.engine.state.SlotState;
 import pumphouse.engine.state.SlotWriter;
 import pumphouse.engine.state.StateInput;
+import pumphouse.engine.state.StateOutput;
 import pumphouse.engine.state.Words;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
+import pumphouse.rows.ObjectColumn;
 
 /** The open groups of a window: a key and its aggregates in each slot. */
 final class Groups {
@@ -136,6 +138,31 @@ final class Groups {
             columns.add(column);
         }
         return keys.keys().gather(slots, count).with(columns);
+    }
+
+    /** As {@link #closeAll}, but gives after the keys one column of bytes: the aggregates, for {@link #addPartial}. */
+    Batch closePartly(long time, int cause, KeyedOutput output) {
+        SlotWriter writer = state.freeze();
+        Column partials = new ObjectColumn(keys.size());
+        for (int slot = 0; slot < keys.size(); slot++) {
+            output.stamp(time, cause, ordinal(slot));
+            StateOutput bytes = new StateOutput();
+            writer.write(slot, bytes);
+            partials.set(slot, bytes.toBytes());
+        }
+        return keys.keys().range(0, keys.size()).with(List.of(partials));
+    }
+
+    /** Adds the aggregates of a group that was closed partly, to the group of the key at {@code row}. */
+    void addPartial(KeyTable.Probe probe, int row, byte[] partial) {
+        Groups later = new Groups(grouping, 1);
+        later.state.restore(0, new StateInput(partial, 0, partial.length));
+        int slot = keys.findOrAdd(probe, row);
+        reserve(keys.slotLimit());
+        setOrdinal(slot, slot);
+        for (int index = 0; index < accumulators.size(); index++) {
+            accumulators.get(index).merge(slot, later.accumulators.get(index), 0);
+        }
     }
 
     /** Frees a slot that has been unlinked from its key. */

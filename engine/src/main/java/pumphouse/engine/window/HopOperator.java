@@ -5,6 +5,8 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;
@@ -117,6 +119,10 @@ public final class HopOperator implements KeyedOperator {
     @Override
     public void restore(SavedState state) {
         closedThrough = state.shared().readLong();
-        state.forEachEntry((ordinal, input) -> paneAt(input.readLong()).restore(ordinal, input));
+        // Partitions on different machines number their rows apart, so ordinals do not put the panes in order.
+        SortedMap<Long, Groups> byStart = new TreeMap<>();
+        state.forEachEntry((ordinal, input) -> byStart.computeIfAbsent(input.readLong(), start -> new Groups(grouping, 0))
+                .restore(ordinal, input));
+        byStart.forEach((start, groups) -> panes.addLast(new Pane(start, groups)));
     }
 }

@@ -80,7 +80,7 @@ public final class KeyWindowOperator implements KeyedOperator {
         spans.set(slot, START, start);
         spans.set(slot, END, end);
         timers.add(end, groups.ordinal(slot), slot);
-        latestEnd = end;
+        latestEnd = Math.max(latestEnd, end);
     }
 
     private void closeThrough(long now, Bounds bounds, KeyedOutput output) {

@@ -4,6 +4,7 @@ import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.engine.state.Frozen;
 import pumphouse.engine.state.SavedState;
+import pumphouse.rows.Batch;
 
 /**
  * GROUP BY: aggregates each key over consecutive windows.
@@ -15,10 +16,22 @@ public final class TumbleOperator implements KeyedOperator {
     private final Grouping grouping;
     private final WindowCutter cutter;
     private final boolean emitsForNoRows;
+    private final Closing closing;
     private Groups groups;
+
+    /** Stamps the groups of a window that has ended, and returns their rows. */
+    @FunctionalInterface
+    interface Closing {
+        Batch close(Groups groups, long time, int cause, KeyedOutput output);
+    }
 
     /** {@code emitsForNoRows} is for a finite relation with no keys, whose COUNT is 0 rather than absent. */
     public TumbleOperator(Grouping grouping, WindowCutter cutter, boolean emitsForNoRows) {
+        this(grouping, cutter, emitsForNoRows, Groups::closeAll);
+    }
+
+    TumbleOperator(Grouping grouping, WindowCutter cutter, boolean emitsForNoRows, Closing closing) {
+        this.closing = closing;
         this.grouping = grouping;
         this.cutter = cutter;
         this.emitsForNoRows = emitsForNoRows;
@@ -41,7 +54,7 @@ public final class TumbleOperator implements KeyedOperator {
 
             @Override
             public void close(long rowtime, int cause) {
-                output.add(groups.closeAll(rowtime, cause, output));
+                output.add(closing.close(groups, rowtime, cause, output));
                 groups = new Groups(grouping, groups.keys().size());
             }
         });

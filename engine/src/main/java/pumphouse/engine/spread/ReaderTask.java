@@ -1,0 +1,127 @@
+package pumphouse.engine.spread;
+
+import pumphouse.rows.Column;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import pumphouse.rows.ObjectColumn;
+import pumphouse.sql.plan.Source;
+import pumphouse.engine.state.StateInput;
+import pumphouse.engine.state.StateOutput;
+import pumphouse.engine.Step;
+import pumphouse.engine.graph.StepContext;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+/**
+ * Takes the records of some lanes through the operators that need no order, and passes the rows on. Its only state is a
+ * few bytes for each lane. Confined to one thread.
+ */
+public final class ReaderTask {
+    private final Blueprint blueprint;
+    private final Cut cut;
+    private final Outbox outbox;
+    private final Segment segment;
+    private final boolean quotesAll;
+
+    /** By lane, and then by source. */
+    private final Map<Integer, Map<String, LateSuspects>> suspects = new HashMap<>();
+
+    public ReaderTask(Blueprint blueprint, Seat seat) {
+        this.blueprint = blueprint;
+        cut = blueprint.cut();
+        cut.graph().discardErrors();
+        outbox = new Outbox(cut, seat);
+        segment = new Segment(blueprint, cut, seat, outbox);
+        quotesAll = !blueprint.setup().partlyDecodedSources().isEmpty() && cut.quotesRecordsLater();
+    }
+
+    /**
+     * Takes the next records of this task's lanes, merged.
+     *
+     * @param causes one for each position of {@code step}
+     * @param again whether the records are being read a second time, after a restore, and so have been counted
+     */
+    public void process(Step step, Causes causes, List<Signal> signals, boolean again) {
+        Sightings sightings = new Sightings();
+        signals.forEach(sightings::addSignal);
+        if (step.size() > 0) {
+            Timeline timeline = causes.toTimeline();
+            cut.graph().context().begin(step, StepContext.Phase.RECORDS, null, 0, false);
+            Map<Integer, RankedSlice> outputs = segment.run(timeline, Segment::noInput);
+            sightings.addRuns(timeline);
+            Column records = new ObjectColumn(step.size());
+            step.arrivals().forEach(arrivals -> survey(arrivals, outputs, sightings, records));
+            segment.passOn(outputs, timeline, records);
+        }
+        outbox.add(Cut.CLOCK, 0, Cut.SIGHTINGS, sightings.toRows());
+        if (again) {
+            var unused = cut.graph().takeCounts();
+        }
+    }
+
+    /** Sends what has been processed, and promises that all later records come after {@code frontier}. */
+    public void send(Cause frontier) {
+        outbox.send(frontier);
+    }
+
+    public byte[] save(int lane) {
+        StateOutput output = new StateOutput();
+        suspects.getOrDefault(lane, Map.of()).forEach((source, state) -> {
+            output.writeValue(source);
+            StateOutput nested = new StateOutput();
+            state.save(nested);
+            output.writeNested(nested);
+        });
+        return output.toBytes();
+    }
+
+    /** The state may be from later in the lane than where reading resumes. */
+    public void restore(int lane, byte[] saved) {
+        for (StateInput input = new StateInput(saved, 0, saved.length); input.hasMore(); ) {
+            Object name = input.readValue();
+            StateInput state = input.readNested();
+            blueprint.plan().sources().stream()
+                    .filter(source -> source.name().equals(name) && source.eventTime() != null)
+                    .forEach(source -> suspectsOf(lane, source).restore(state));
+        }
+    }
+
+    /** Notes what the clock must know of one source's rows, and which of their records must travel. */
+    private void survey(Step.Arrivals arrivals, Map<Integer, RankedSlice> outputs, Sightings sightings, Column records) {
+        int number = requireNonNull(cut.graph().flows().get(arrivals.source())).node();
+        Source source = blueprint.plan().sources().get(number);
+        RankedSlice rows = requireNonNull(outputs.get(number));
+        int[] recordByPosition = new int[records.capacity()];
+        int[] shardByPosition = new int[records.capacity()];
+        int[] shards = arrivals.shards();
+        for (int record = 0; record < arrivals.records().rows().size(); record++) {
+            recordByPosition[arrivals.positions()[record]] = record;
+            shardByPosition[arrivals.positions()[record]] = shards == null ? 0 : shards[record];
+        }
+        Source.EventTime eventTime = source.eventTime();
+        if (eventTime != null) {
+            sightings.addRows(number, eventTime.lateness(), rows, shardByPosition);
+        }
+        long[] runs = rows.ranks()[0];
+        LateSuspects ofLane = null;
+        for (int row = 0; row < rows.size(); row++) {
+            if (eventTime != null && (row == 0 || runs[row] != runs[row - 1])) {
+                ofLane = suspectsOf(Cause.laneOf(runs[row]), source);
+            }
+            boolean suspect = ofLane != null && ofLane.observe(rows.slice().times()[row], Cause.logTimeOf(runs[row]));
+            if (suspect || quotesAll) {
+                int position = rows.slice().causes()[row];
+                records.set(position, arrivals.records().origins().record(recordByPosition[position]));
+            }
+        }
+    }
+
+    private LateSuspects suspectsOf(int lane, Source source) {
+        return suspects.computeIfAbsent(lane, first -> new TreeMap<>())
+                .computeIfAbsent(
+                        source.name(),
+                        first -> new LateSuspects(
+                                requireNonNull(source.eventTime()),
+                                blueprint.setup().startTime()));
+    }
+}

@@ -1,0 +1,80 @@
+package pumphouse.engine.spread;
+
+import pumphouse.rows.Batch;
+import pumphouse.engine.operator.Bounds;
+import java.util.List;
+import com.carrotsearch.hppc.LongArrayList;
+import pumphouse.engine.operator.Slice;
+import pumphouse.rows.WordColumn;
+/**
+ * What a reader tells the clock of one step: its signals, the first record of each run, and those rows that might move
+ * their source's bound. In a live stream that is a few rows a millisecond, however many there are.
+ */
+final class Sightings {
+    /** The columns. A row's time is its event time. */
+    static final int WHAT = 0;
+
+    static final int SHARD = 1;
+
+    /** WHAT is a source's number for a row, this for any record, and below this for a signal. */
+    static final int RECORD = -1;
+
+    private static final List<Signal.Kind> SIGNALS = List.of(Signal.Kind.values());
+
+    private final LongArrayList whats = new LongArrayList();
+    private final LongArrayList shards = new LongArrayList();
+    private final LongArrayList times = new LongArrayList();
+    private final Causes causes = new Causes();
+
+    static Signal.Kind signalOf(long what) {
+        return SIGNALS.get((int) (RECORD - 1 - what));
+    }
+
+    void addSignal(Signal signal) {
+        add(RECORD - 1 - SIGNALS.indexOf(signal.kind()), 0, 0, signal.cause());
+    }
+
+    /** A signal within a run ends it, since the clock must know that records have come since. */
+    void addRuns(Timeline timeline) {
+        long[][] places = timeline.causes();
+        for (int position = 0; position < timeline.size(); position++) {
+            if (position == 0
+                    || places[0][position] != places[0][position - 1]
+                    || places[1][position] > places[1][position - 1] + 1) {
+                add(RECORD, 0, 0, Cause.at(places, position));
+            }
+        }
+    }
+
+    /**
+     * Within a run, nothing happens in any other shard and the log's time stands still. So a row changes nothing if one
+     * as late has come since rows last began, or ceased, to be ahead.
+     */
+    void addRows(int source, long lateness, RankedSlice rows, int[] shardByPosition) {
+        Slice slice = rows.slice();
+        long[] runs = rows.ranks()[0];
+        boolean wasAhead = false;
+        long greatest = Bounds.NONE;
+        for (int row = 0; row < slice.size(); row++) {
+            long time = slice.times()[row];
+            boolean ahead = Bounds.plus(time, -lateness) > Cause.logTimeOf(runs[row]);
+            if (row == 0 || runs[row] != runs[row - 1] || ahead != wasAhead || time > greatest) {
+                add(source, shardByPosition[slice.causes()[row]], time, Cause.at(rows.ranks(), row));
+                wasAhead = ahead;
+                greatest = time;
+            }
+        }
+    }
+
+    RankedRows toRows() {
+        Batch rows = new Batch(whats.size(), List.of(new WordColumn(whats.buffer), new WordColumn(shards.buffer)));
+        return new RankedRows(rows, times.buffer, causes.toTimeline().causes()).sorted();
+    }
+
+    private void add(long what, int shard, long time, Cause cause) {
+        whats.add(what);
+        shards.add(shard);
+        times.add(time);
+        causes.add(cause.run(), cause.offset(), cause.entry());
+    }
+}

@@ -1,0 +1,25 @@
+package pumphouse.engine.spread;
+
+import pumphouse.rows.Batch;
+import pumphouse.engine.ErrorOrigin;
+import java.util.List;
+import java.util.Optional;
+import pumphouse.rows.WordColumn;
+/** Takes the rows of one stream out of an application. Each task has taps of its own. */
+public interface Tap {
+    /** A source, a stream or {@code error_stream}. */
+    String stream();
+
+    /**
+     * Prepares rows for output, in the task that made them.
+     *
+     * @param origins of {@code error_stream}, one for each row; otherwise none
+     * @return one row for each. Its first column is a key group: the rows of one are delivered by one task, in order
+     */
+    Batch pack(Batch rows, List<Optional<ErrorOrigin>> origins);
+
+    /** The first column for rows that must all be delivered by the first task. */
+    static Batch forFirstTask(Batch rows) {
+        return new Batch(rows.size(), List.of(new WordColumn(rows.size()))).with(rows.columns());
+    }
+}
