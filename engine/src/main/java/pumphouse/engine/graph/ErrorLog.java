@@ -58,7 +58,14 @@ final class ErrorLog {
 
     void add(Reporter reporter, Fault fault) {
         entries.add(new Entry(
-                reporter, 0, RowException.Kind.REFUSED, fault.message(), fault.rowtime(), fault.data(), false));
+                reporter,
+                0,
+                OpenGraph.NO_LABEL,
+                RowException.Kind.REFUSED,
+                fault.message(),
+                fault.rowtime(),
+                fault.data(),
+                false));
     }
 
     void addBadRecord(Reporter reporter, int position, Decoded.BadRecord record) {
@@ -90,7 +97,8 @@ final class ErrorLog {
             byte[] quoted = data != null ? data : JsonRows.toBytes(schema, slice.rows(), row);
             int[] labels = slice.labels();
             int label = labels == null ? OpenGraph.NO_LABEL : labels[row];
-            entries.add(new Entry(reporter, cause, label, error.kind(), message, slice.times()[row], quoted, data != null));
+            entries.add(
+                    new Entry(reporter, cause, label, error.kind(), message, slice.times()[row], quoted, data != null));
         };
     }
 

@@ -83,7 +83,10 @@ public final class OpenGraph {
 
     /** Counts the rows that a step gave, from the size of each node's output. */
     public void countOutputs(int[] sizes) {
-        graph.parts().values().forEach(built -> built.tallies().rowsOut += sizes[built.output().node()]);
+        graph.parts()
+                .values()
+                .forEach(
+                        built -> built.tallies().rowsOut += sizes[built.output().node()]);
     }
 
     /** What each part has done since the last call, leaving out those that did nothing. */

@@ -120,8 +120,7 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
 
     @Override
     public Flow union(PlanNode.Union node) {
-        return wiring.merge(
-                node.inputs().stream().map(this::flowOf).toList(), node.schema());
+        return wiring.merge(node.inputs().stream().map(this::flowOf).toList(), node.schema());
     }
 
     @Override

@@ -12,7 +12,8 @@ import pumphouse.sql.plan.PlanNode;
  * @param carried for each of its first columns, the input's column of which it is a copy, or -1
  * @param step the step of the plan that it completes, if any
  */
-public record Trait(Kind kind, List<Integer> carried, @Nullable PlanNode step) {
+public record Trait(
+        Kind kind, List<Integer> carried, @Nullable PlanNode step) {
     static final Trait UNKNOWN = new Trait(Kind.OTHER, List.of(), null);
     static final Trait FIRST_PHASE = new Trait(Kind.FIRST_PHASE, List.of(), null);
 

@@ -1,18 +1,20 @@
 package pumphouse.engine.spread;
 
 import java.util.List;
-import pumphouse.engine.graph.OpenGraph;
-import pumphouse.engine.Part;
-import pumphouse.sql.plan.Plan;
 import java.util.Set;
+import pumphouse.engine.Part;
 import pumphouse.engine.Setup;
+import pumphouse.engine.graph.OpenGraph;
+import pumphouse.sql.plan.Plan;
+
 /**
  * What each task of an application is made from.
  *
  * @param generation rises whenever the plan is changed
  * @param kept the parts that may take their state from an earlier generation
  */
-public record Blueprint(Plan plan, Setup setup, List<? extends Tap> taps, Places places, long generation, Set<Part> kept) {
+public record Blueprint(
+        Plan plan, Setup setup, List<? extends Tap> taps, Places places, long generation, Set<Part> kept) {
     /** Says where a record is, for a message. */
     @FunctionalInterface
     public interface Places {
@@ -20,6 +22,7 @@ public record Blueprint(Plan plan, Setup setup, List<? extends Tap> taps, Places
     }
 
     public Cut cut() {
-        return new Cut(new OpenGraph(plan, setup), taps.stream().map(Tap::stream).toList());
+        return new Cut(
+                new OpenGraph(plan, setup), taps.stream().map(Tap::stream).toList());
     }
 }

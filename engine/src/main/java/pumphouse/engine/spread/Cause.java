@@ -3,6 +3,7 @@ package pumphouse.engine.spread;
 import java.io.Serializable;
 import pumphouse.engine.state.StateInput;
 import pumphouse.engine.state.StateOutput;
+
 /**
  * A place in a log of many partitions. Places are ordered by log time, lane, offset and entry.
  *

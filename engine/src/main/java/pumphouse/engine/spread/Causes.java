@@ -1,6 +1,7 @@
 package pumphouse.engine.spread;
 
 import com.carrotsearch.hppc.LongArrayList;
+
 /** Collects the cause of each position of a step. */
 public final class Causes {
     private final LongArrayList runs = new LongArrayList();

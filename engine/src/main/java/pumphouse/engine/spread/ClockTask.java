@@ -1,29 +1,31 @@
 package pumphouse.engine.spread;
 
-import java.util.IdentityHashMap;
-import java.util.SortedMap;
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.LongArrayList;
 import java.util.ArrayList;
-import pumphouse.engine.operator.Bounds;
-import java.util.function.Consumer;
-import pumphouse.engine.time.EventClock;
-import pumphouse.engine.state.Frozen;
-import java.util.stream.IntStream;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.carrotsearch.hppc.LongArrayList;
-import java.util.stream.LongStream;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import pumphouse.rows.ObjectColumn;
 import pumphouse.engine.Part;
-import pumphouse.engine.state.SavedState;
-import pumphouse.sql.plan.Source;
-import pumphouse.engine.state.StateInput;
-import pumphouse.engine.state.StateOutput;
 import pumphouse.engine.Step;
 import pumphouse.engine.graph.StepContext;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import pumphouse.engine.operator.Bounds;
+import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.SavedState;
+import pumphouse.engine.state.StateInput;
+import pumphouse.engine.state.StateOutput;
+import pumphouse.engine.time.EventClock;
+import pumphouse.rows.ObjectColumn;
+import pumphouse.sql.plan.Source;
+
 /**
  * Works out each source's bound at every place in the log, from the readers' {@link Sightings}, just as a
  * {@link pumphouse.engine.Dataflow} would from the records. An application has one.
@@ -151,7 +153,9 @@ public final class ClockTask implements Task {
 
     /** Moves each idle source's bound as far as its limit, but not past the last thing that waits for it. */
     private boolean drift(Map<EventClock, Long> limits) {
-        if (nothingWaits || limits.entrySet().stream().allMatch(limit -> limit.getValue() <= limit.getKey().bound())) {
+        if (nothingWaits
+                || limits.entrySet().stream()
+                        .allMatch(limit -> limit.getValue() <= limit.getKey().bound())) {
             return false;
         }
         send(position, true);

@@ -1,25 +1,26 @@
 package pumphouse.engine.spread;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import pumphouse.rows.Batch;
-import java.util.stream.Collectors;
-import pumphouse.engine.graph.Flow;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import pumphouse.engine.graph.OpenGraph;
-import pumphouse.sql.plan.Plan;
-import pumphouse.engine.operator.ProjectOperator;
-import pumphouse.sql.plan.ReferenceTable;
-import pumphouse.engine.time.RetimeOperator;
-import pumphouse.rows.Schema;
 import java.util.Set;
-import pumphouse.engine.Setup;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import pumphouse.engine.join.TableJoinOperator;
-import static java.util.Objects.requireNonNull;
+import pumphouse.engine.Setup;
+import pumphouse.engine.graph.Flow;
+import pumphouse.engine.graph.OpenGraph;
 import pumphouse.engine.graph.OpenGraph.Node;
+import pumphouse.engine.join.TableJoinOperator;
+import pumphouse.engine.operator.ProjectOperator;
 import pumphouse.engine.spread.Placements.Placement;
+import pumphouse.engine.time.RetimeOperator;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Schema;
+import pumphouse.sql.plan.Plan;
+import pumphouse.sql.plan.ReferenceTable;
 
 /**
  * An application's operators, cut into stages wherever rows must be shared among tasks in another way.
@@ -69,7 +70,14 @@ public final class Cut {
             for (int input = 0; input < inputs.size(); input++) {
                 Flow flow = inputs.get(input);
                 if (placements.get(flow.node()).stage() < placement.stage()) {
-                    link(flow.node(), placement.stage(), place, input, placement.need(), flow.schema(), flow.onArrival());
+                    link(
+                            flow.node(),
+                            placement.stage(),
+                            place,
+                            input,
+                            placement.need(),
+                            flow.schema(),
+                            flow.onArrival());
                 }
             }
         }
@@ -86,7 +94,9 @@ public final class Cut {
     /** Says which of a plan's steps would run in parallel, and by what key. */
     public static String explain(Plan plan) {
         Map<String, Batch> references = plan.references().stream()
-                .collect(Collectors.toMap(ReferenceTable::name, table -> Batch.empty(table.layout().schema())));
+                .collect(Collectors.toMap(
+                        ReferenceTable::name,
+                        table -> Batch.empty(table.layout().schema())));
         Setup setup = new Setup(0, references, Map.of(), Set.of(), Set.of(), 1);
         return CutText.of(new Cut(new OpenGraph(plan, setup), List.of()));
     }
@@ -102,7 +112,8 @@ public final class Cut {
                         || stage == CLOCK
                         || stage == outputStage
                         || linksInto(stage)
-                                .anyMatch(link -> link.from == ERRORS || placement(link.from).stage() == sender))
+                                .anyMatch(link -> link.from == ERRORS
+                                        || placement(link.from).stage() == sender))
                 .boxed()
                 .toList();
     }

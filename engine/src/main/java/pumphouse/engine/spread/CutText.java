@@ -1,15 +1,15 @@
 package pumphouse.engine.spread;
 
-import java.util.stream.Collectors;
-import pumphouse.sql.Explain;
-import pumphouse.engine.graph.Flow;
 import java.util.List;
-import pumphouse.sql.Names;
+import java.util.stream.Collectors;
 import pumphouse.engine.Part;
-import pumphouse.sql.plan.PlanNode;
-import pumphouse.engine.graph.Trait;
+import pumphouse.engine.graph.Flow;
 import pumphouse.engine.graph.OpenGraph.Node;
+import pumphouse.engine.graph.Trait;
 import pumphouse.engine.spread.Placements.Placement;
+import pumphouse.sql.Explain;
+import pumphouse.sql.Names;
+import pumphouse.sql.plan.PlanNode;
 
 /** Shows a {@link Cut} as text: a line for each step that keeps state, under its pump. */
 final class CutText {
@@ -47,7 +47,9 @@ final class CutText {
         }
         List<String> keys = input.schema().select(placement.need().keys()).names();
         return "in parallel"
-                + (keys.isEmpty() ? "" : " by " + keys.stream().map(Names::quote).collect(Collectors.joining(", ")))
+                + (keys.isEmpty()
+                        ? ""
+                        : " by " + keys.stream().map(Names::quote).collect(Collectors.joining(", ")))
                 + stage;
     }
 

@@ -1,5 +1,7 @@
 package pumphouse.engine.spread;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -8,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+
 /** Keeps a task's rows until every sender has come as far, and then gives them out in the order of their ranks. */
 final class Inbox {
     private final Map<Integer, Cause[]> frontiers = new HashMap<>();
@@ -33,7 +35,8 @@ final class Inbox {
             floor = parcel.floor();
         }
         for (Parcel.Piece piece : parcel.pieces()) {
-            waiting.computeIfAbsent(piece.channel(), channel -> new ArrayList<>()).add(piece.rows());
+            waiting.computeIfAbsent(piece.channel(), channel -> new ArrayList<>())
+                    .add(piece.rows());
         }
     }
 

@@ -1,13 +1,15 @@
 package pumphouse.engine.spread;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
-import pumphouse.engine.state.Frozen;
+import java.util.List;
 import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedStage;
-import java.util.List;
-import pumphouse.engine.state.SavedState;
 import pumphouse.engine.operator.Slice;
-import static java.util.Objects.requireNonNull;
+import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.SavedState;
+
 /**
  * Runs one partition of a keyed operator.
  *

@@ -1,9 +1,10 @@
 package pumphouse.engine.spread;
 
 import pumphouse.engine.operator.Bounds;
-import pumphouse.sql.plan.Source;
 import pumphouse.engine.state.StateInput;
 import pumphouse.engine.state.StateOutput;
+import pumphouse.sql.plan.Source;
+
 /**
  * Tells which rows of one shard might turn out to be late, so that only their records need travel with them.
  *

@@ -1,18 +1,19 @@
 package pumphouse.engine.spread;
 
-import java.util.BitSet;
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import pumphouse.engine.state.Frozen;
 import pumphouse.engine.state.KeyHashes;
-import java.util.List;
-import com.carrotsearch.hppc.LongArrayList;
 import pumphouse.engine.state.SavedState;
 import pumphouse.engine.state.StateOutput;
 import pumphouse.engine.state.StateSink;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+
 /**
  * Gives the rows of one keyed operator their ordinals, and remembers the rank of each for as long as the operator may
  * stamp that ordinal on a result.

@@ -1,20 +1,22 @@
 package pumphouse.engine.spread;
 
-import java.util.SortedMap;
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import pumphouse.engine.operator.Bounds;
 import java.util.Comparator;
-import pumphouse.engine.Counts;
 import java.util.HashMap;
-import com.carrotsearch.hppc.IntArrayList;
-import pumphouse.engine.state.KeyHashes;
 import java.util.List;
 import java.util.Map;
-import pumphouse.engine.Part;
-import java.util.stream.Stream;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import pumphouse.engine.Counts;
+import pumphouse.engine.Part;
+import pumphouse.engine.operator.Bounds;
+import pumphouse.engine.state.KeyHashes;
+
 /** Sorts what a task's step gave by the tasks that must have it, and sends each of them one parcel. */
 final class Outbox {
     private final Cut cut;
@@ -48,7 +50,11 @@ final class Outbox {
         }
         for (int task = 0; task < shares.length; task++) {
             IntArrayList share = shares[task];
-            add(link.stage(), task, link.channel(), share.size() == rows.size() ? rows : rows.gather(share.buffer, share.size()));
+            add(
+                    link.stage(),
+                    task,
+                    link.channel(),
+                    share.size() == rows.size() ? rows : rows.gather(share.buffer, share.size()));
         }
     }
 

@@ -1,14 +1,15 @@
 package pumphouse.engine.spread;
 
-import pumphouse.rows.Batch;
 import java.util.Collections;
-import pumphouse.engine.Counts;
-import pumphouse.engine.state.Frozen;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import pumphouse.engine.Counts;
 import pumphouse.engine.Part;
+import pumphouse.engine.state.Frozen;
+import pumphouse.rows.Batch;
+
 /** Delivers the tapped rows of some key groups, each tap's in order. The first task also keeps the application's counts. */
 public final class OutputTask implements Task {
     private final Blueprint blueprint;

@@ -2,18 +2,19 @@ package pumphouse.engine.spread;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import pumphouse.rows.Batch;
-import pumphouse.rows.Column;
-import pumphouse.engine.Counts;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import pumphouse.rows.ObjectColumn;
+import java.util.stream.LongStream;
+import pumphouse.engine.Counts;
 import pumphouse.engine.Part;
 import pumphouse.engine.state.StateInput;
 import pumphouse.engine.state.StateOutput;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Column;
+import pumphouse.rows.ObjectColumn;
 import pumphouse.rows.WordColumn;
+
 /**
  * What one task sends another after a step.
  *

@@ -1,16 +1,16 @@
 package pumphouse.engine.spread;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import pumphouse.engine.graph.OpenGraph;
+import pumphouse.engine.graph.OpenGraph.Node;
 import pumphouse.engine.operator.InterleaveOperator;
 import pumphouse.engine.operator.KeyedStage;
-import java.util.List;
-import pumphouse.engine.graph.OpenGraph;
-import java.util.Optional;
 import pumphouse.engine.time.ReorderOperator;
-import java.util.Set;
-import pumphouse.engine.graph.OpenGraph.Node;
 
 /**
  * Decides where each operator runs. An operator stays in its input's stage if the rows are already shared as it needs
@@ -118,7 +118,8 @@ final class Placements {
         if (node.operator() instanceof KeyedStage keyed) {
             return Optional.of(Route.by(keyed.keys()));
         }
-        if (node.operator() instanceof ReorderOperator reorder && !reorder.keys().isEmpty()) {
+        if (node.operator() instanceof ReorderOperator reorder
+                && !reorder.keys().isEmpty()) {
             return Optional.of(Route.by(reorder.keys()));
         }
         if (node.operator() instanceof ReorderOperator) {
@@ -134,7 +135,8 @@ final class Placements {
     private Optional<Integer> readerOf(int place) {
         List<Node> nodes = graph.nodes();
         return IntStream.range(place + 1, nodes.size())
-                .takeWhile(later -> nodes.get(later).part().equals(nodes.get(place).part()))
+                .takeWhile(
+                        later -> nodes.get(later).part().equals(nodes.get(place).part()))
                 .filter(later -> nodes.get(later).inputs().stream().anyMatch(input -> input.node() == place))
                 .boxed()
                 .findFirst();

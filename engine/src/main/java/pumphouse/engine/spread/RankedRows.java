@@ -1,10 +1,11 @@
 package pumphouse.engine.spread;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
-import java.util.stream.IntStream;
-import java.util.List;
 import pumphouse.rows.Schema;
+
 /** Rows on their way between tasks, each with its ROWTIME and its rank. Immutable; arrays may be longer than their use. */
 record RankedRows(Batch rows, long[] times, long[][] ranks) {
     private static final Batch NO_COLUMNS = new Batch(0, List.of());
@@ -25,8 +26,9 @@ record RankedRows(Batch rows, long[] times, long[][] ranks) {
             return first.sorted();
         }
         int size = pieces.stream().mapToInt(RankedRows::size).sum();
-        List<Column> columns =
-                first.rows.columns().stream().map(column -> column.resized(size)).toList();
+        List<Column> columns = first.rows.columns().stream()
+                .map(column -> column.resized(size))
+                .toList();
         long[] times = new long[size];
         long[][] ranks = new long[first.ranks.length][size];
         int row = 0;

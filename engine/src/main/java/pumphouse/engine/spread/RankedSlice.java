@@ -1,6 +1,7 @@
 package pumphouse.engine.spread;
 
 import pumphouse.engine.operator.Slice;
+
 /** What one task has of a stream during one step, and the rank of each of those rows. */
 record RankedSlice(Slice slice, long[][] ranks) {
     int size() {

@@ -1,10 +1,11 @@
 package pumphouse.engine.spread;
 
-import java.util.Arrays;
 import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The ranks of some rows, as columns of numbers that are compared from the first on. Columns are shared, never changed. */
 final class Ranks {
     private Ranks() {}

@@ -1,17 +1,19 @@
 package pumphouse.engine.spread;
 
-import pumphouse.rows.Column;
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import pumphouse.rows.ObjectColumn;
-import pumphouse.sql.plan.Source;
-import pumphouse.engine.state.StateInput;
-import pumphouse.engine.state.StateOutput;
+import java.util.TreeMap;
 import pumphouse.engine.Step;
 import pumphouse.engine.graph.StepContext;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import pumphouse.engine.state.StateInput;
+import pumphouse.engine.state.StateOutput;
+import pumphouse.rows.Column;
+import pumphouse.rows.ObjectColumn;
+import pumphouse.sql.plan.Source;
+
 /**
  * Takes the records of some lanes through the operators that need no order, and passes the rows on. Its only state is a
  * few bytes for each lane. Confined to one thread.
@@ -87,7 +89,8 @@ public final class ReaderTask {
     }
 
     /** Notes what the clock must know of one source's rows, and which of their records must travel. */
-    private void survey(Step.Arrivals arrivals, Map<Integer, RankedSlice> outputs, Sightings sightings, Column records) {
+    private void survey(
+            Step.Arrivals arrivals, Map<Integer, RankedSlice> outputs, Sightings sightings, Column records) {
         int number = requireNonNull(cut.graph().flows().get(arrivals.source())).node();
         Source source = blueprint.plan().sources().get(number);
         RankedSlice rows = requireNonNull(outputs.get(number));

@@ -1,16 +1,17 @@
 package pumphouse.engine.spread;
 
-import pumphouse.rows.Batch;
 import java.util.Collections;
-import pumphouse.rows.Column;
-import pumphouse.engine.state.Frozen;
 import java.util.List;
-import pumphouse.engine.time.ReorderOperator;
-import pumphouse.engine.state.SavedState;
-import pumphouse.rows.Schema;
-import pumphouse.engine.operator.Slice;
 import java.util.stream.Stream;
+import pumphouse.engine.operator.Slice;
+import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.SavedState;
+import pumphouse.engine.time.ReorderOperator;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Column;
+import pumphouse.rows.Schema;
 import pumphouse.rows.WordColumn;
+
 /** Puts a share of a stream in time order. Each row's rank waits with it, in further columns, and then breaks ties. */
 final class ReorderStation implements Station {
     /** The cause that lets a row go, and its time. */

@@ -1,13 +1,14 @@
 package pumphouse.engine.spread;
 
 import java.util.Arrays;
+import java.util.List;
+import pumphouse.engine.state.KeyHashes;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Field;
-import pumphouse.engine.state.KeyHashes;
-import java.util.List;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.WordColumn;
+
 /** How the rows of a stream are shared among the tasks of a stage. */
 record Route(Kind kind, List<Integer> keys) {
     static final Route ANY = new Route(Kind.ANY, List.of());

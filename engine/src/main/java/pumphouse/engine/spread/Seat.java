@@ -1,6 +1,7 @@
 package pumphouse.engine.spread;
 
 import pumphouse.engine.state.KeyHashes;
+
 /**
  * A task's place in its application.
  *

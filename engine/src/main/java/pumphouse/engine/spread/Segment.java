@@ -1,27 +1,28 @@
 package pumphouse.engine.spread;
 
-import java.util.SortedMap;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import pumphouse.rows.Batch;
-import pumphouse.engine.operator.Bounds;
-import pumphouse.rows.Column;
-import pumphouse.engine.ErrorOrigin;
-import pumphouse.engine.graph.Flow;
-import pumphouse.engine.state.Frozen;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import pumphouse.engine.graph.OpenGraph;
 import java.util.Optional;
-import pumphouse.engine.state.SavedState;
-import pumphouse.engine.operator.Slice;
-import pumphouse.sql.plan.Source;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import pumphouse.engine.ErrorOrigin;
+import pumphouse.engine.graph.Flow;
+import pumphouse.engine.graph.OpenGraph;
 import pumphouse.engine.graph.OpenGraph.Node;
+import pumphouse.engine.operator.Bounds;
+import pumphouse.engine.operator.Slice;
+import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.SavedState;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Column;
+import pumphouse.sql.plan.Source;
 
 /** The operators that one task runs, and the links by which their rows leave it. */
 final class Segment {
@@ -80,7 +81,8 @@ final class Segment {
         stations.forEach((place, station) -> {
             RankedSlice output;
             if (place == graph.errorNode()) {
-                output = WholeStation.ranked(supply.input(place, 0).slice(), cut.placement(place).width(), timeline);
+                output = WholeStation.ranked(
+                        supply.input(place, 0).slice(), cut.placement(place).width(), timeline);
             } else {
                 Station.Outcome outcome = station.process(inputsOf(place, outputs, supply), timeline);
                 graph.takeErrors().ifPresent(errors -> passOn(place, errors, outcome.labelled(), timeline));
@@ -105,7 +107,9 @@ final class Segment {
                 outbox.addBounds(List.of(link.stage()), link.channel(), timeline, slice.bounds());
             }
             if (slice.size() > 0) {
-                Batch rows = new Batch(slice.size(), slice.rows().columns().subList(0, link.schema().size()));
+                Batch rows = new Batch(
+                        slice.size(),
+                        slice.rows().columns().subList(0, link.schema().size()));
                 Batch sent = link.onArrival()
                         ? rows.with(List.of(records.gather(slice.causes(), slice.size())))
                         : packed(link, rows, List.of());
@@ -141,8 +145,8 @@ final class Segment {
 
     /** An operator that has nothing in {@code saved} is new, and starts empty. */
     void restore(Map<TaskState.Key, List<SavedState>> saved) {
-        stations.forEach((place, station) ->
-                Optional.ofNullable(saved.get(keyOf(place))).ifPresent(station::restore));
+        stations.forEach(
+                (place, station) -> Optional.ofNullable(saved.get(keyOf(place))).ifPresent(station::restore));
     }
 
     private TaskState.Key keyOf(int place) {
@@ -172,12 +176,16 @@ final class Segment {
                 Ranks.counting(size));
         for (Cut.Link link : cut.links()) {
             if (link.from() == Cut.ERRORS && (link.stage() == cut.outputStage() || place < graph.errorNode())) {
-                outbox.add(link, new RankedRows(packed(link, slice.rows(), errors.origins()), slice.times(), ranks).sorted());
+                outbox.add(
+                        link,
+                        new RankedRows(packed(link, slice.rows(), errors.origins()), slice.times(), ranks).sorted());
             }
         }
     }
 
     private Batch packed(Cut.Link link, Batch rows, List<Optional<ErrorOrigin>> origins) {
-        return link.stage() == cut.outputStage() ? blueprint.taps().get(link.to()).pack(rows, origins) : rows;
+        return link.stage() == cut.outputStage()
+                ? blueprint.taps().get(link.to()).pack(rows, origins)
+                : rows;
     }
 }

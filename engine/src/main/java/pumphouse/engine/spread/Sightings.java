@@ -1,11 +1,12 @@
 package pumphouse.engine.spread;
 
-import pumphouse.rows.Batch;
-import pumphouse.engine.operator.Bounds;
-import java.util.List;
 import com.carrotsearch.hppc.LongArrayList;
+import java.util.List;
+import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.operator.Slice;
+import pumphouse.rows.Batch;
 import pumphouse.rows.WordColumn;
+
 /**
  * What a reader tells the clock of one step: its signals, the first record of each run, and those rows that might move
  * their source's bound. In a live stream that is a few rows a millisecond, however many there are.

@@ -1,23 +1,25 @@
 package pumphouse.engine.spread;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import pumphouse.rows.Batch;
-import pumphouse.engine.operator.Bounds;
 import java.util.Collections;
-import pumphouse.rows.Column;
-import pumphouse.formats.Decoded;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import pumphouse.rows.ObjectColumn;
-import pumphouse.rows.Schema;
 import java.util.Set;
-import pumphouse.engine.operator.Slice;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Step;
 import pumphouse.engine.graph.StepContext;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import pumphouse.engine.operator.Bounds;
+import pumphouse.engine.operator.Slice;
+import pumphouse.formats.Decoded;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Column;
+import pumphouse.rows.ObjectColumn;
+import pumphouse.rows.Schema;
+
 /** Runs the operators of one stage on the rows of some key groups. */
 public final class StageTask implements Task {
     private static final RankedRows NO_CHANGES = RankedRows.empty(Schema.of(), Cause.WIDTH);
@@ -95,7 +97,9 @@ public final class StageTask implements Task {
             RankedSlice input = timeline.place(rows != null ? rows : noRowsOf(link), bounds);
             if (link.onArrival() && rows != null) {
                 arrivals.add(arrivalsOf(link, input, records));
-                Batch own = new Batch(rows.size(), rows.rows().columns().subList(0, link.schema().size()));
+                Batch own = new Batch(
+                        rows.size(),
+                        rows.rows().columns().subList(0, link.schema().size()));
                 input = new RankedSlice(input.slice().withRows(own), input.ranks());
             }
             inputs.put(List.of(link.to(), link.input()), input);
@@ -111,7 +115,9 @@ public final class StageTask implements Task {
     private RankedRows noRowsOf(Cut.Link link) {
         return RankedRows.empty(
                 link.schema(),
-                link.from() == Cut.ERRORS ? Cause.WIDTH : cut.placement(link.from()).width());
+                link.from() == Cut.ERRORS
+                        ? Cause.WIDTH
+                        : cut.placement(link.from()).width());
     }
 
     private Bounds boundsOf(int channel, Map<Integer, RankedRows> due, Timeline timeline) {
@@ -139,8 +145,14 @@ public final class StageTask implements Task {
                 return blueprint.places().of(Cause.laneOf(input.ranks()[0][row]), input.ranks()[1][row]);
             }
         };
-        Set<String> sources = cut.graph().nodes().get(link.to()).inputs().get(link.input()).clocks();
+        Set<String> sources =
+                cut.graph().nodes().get(link.to()).inputs().get(link.input()).clocks();
         return new Step.Arrivals(
-                Collections.min(sources), new Decoded(slice.rows(), List.of(), origins), slice.causes(), new int[0], null, null);
+                Collections.min(sources),
+                new Decoded(slice.rows(), List.of(), origins),
+                slice.causes(),
+                new int[0],
+                null,
+                null);
     }
 }

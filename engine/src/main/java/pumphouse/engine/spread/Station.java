@@ -1,18 +1,19 @@
 package pumphouse.engine.spread;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.List;
+import pumphouse.engine.graph.OpenGraph.Node;
+import pumphouse.engine.graph.Trait;
 import pumphouse.engine.operator.Bounds;
-import pumphouse.engine.state.Frozen;
 import pumphouse.engine.operator.InterleaveOperator;
 import pumphouse.engine.operator.KeyedStage;
-import java.util.List;
 import pumphouse.engine.operator.Operator;
-import pumphouse.engine.time.ReorderOperator;
-import pumphouse.engine.state.SavedState;
 import pumphouse.engine.operator.Slice;
-import pumphouse.engine.graph.Trait;
-import static java.util.Objects.requireNonNull;
-import pumphouse.engine.graph.OpenGraph.Node;
+import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.SavedState;
+import pumphouse.engine.time.ReorderOperator;
 
 /**
  * Runs one operator on one task's share of the rows, and ranks what it gives.

@@ -1,10 +1,11 @@
 package pumphouse.engine.spread;
 
-import pumphouse.rows.Batch;
-import pumphouse.engine.ErrorOrigin;
 import java.util.List;
 import java.util.Optional;
+import pumphouse.engine.ErrorOrigin;
+import pumphouse.rows.Batch;
 import pumphouse.rows.WordColumn;
+
 /** Takes the rows of one stream out of an application. Each task has taps of its own. */
 public interface Tap {
     /** A source, a stream or {@code error_stream}. */

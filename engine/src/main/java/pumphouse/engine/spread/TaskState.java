@@ -1,26 +1,28 @@
 package pumphouse.engine.spread;
 
-import java.util.zip.CRC32;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import pumphouse.sql.Explain;
-import pumphouse.engine.state.Frozen;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Part;
+import pumphouse.engine.state.Frozen;
 import pumphouse.engine.state.SavedState;
-import java.util.Set;
 import pumphouse.engine.state.StateInput;
 import pumphouse.engine.state.StateOutput;
 import pumphouse.engine.state.StateSink;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import pumphouse.sql.Explain;
+
 /**
  * A copy of one task's state, which any thread may turn into bytes, one key group at a time. The bytes of each key group
  * stand alone, so a task may be restored from those of any number of earlier tasks.
@@ -57,7 +59,9 @@ public final class TaskState {
         if (written == null) {
             written = new LinkedHashMap<>();
             for (Map.Entry<Key, List<Frozen>> operator : frozen.entrySet()) {
-                written.put(operator.getKey(), operator.getValue().stream().map(TaskState::write).toList());
+                written.put(
+                        operator.getKey(),
+                        operator.getValue().stream().map(TaskState::write).toList());
             }
             digest = digestOf(blueprint);
         }
@@ -96,12 +100,14 @@ public final class TaskState {
                 Key key = new Key(part, input.readInt());
                 List<Gathered> fresh =
                         Stream.generate(Gathered::new).limit(input.readInt()).toList();
-                List<Gathered> pieces = samePlan || kept.contains(part) ? gathered.computeIfAbsent(key, first -> fresh) : fresh;
+                List<Gathered> pieces =
+                        samePlan || kept.contains(part) ? gathered.computeIfAbsent(key, first -> fresh) : fresh;
                 pieces.forEach(piece -> piece.add(input));
             }
         }
         Map<Key, List<SavedState>> saved = new HashMap<>();
-        gathered.forEach((key, pieces) -> saved.put(key, pieces.stream().map(Gathered::toState).toList()));
+        gathered.forEach((key, pieces) ->
+                saved.put(key, pieces.stream().map(Gathered::toState).toList()));
         return saved;
     }
 

@@ -1,9 +1,10 @@
 package pumphouse.engine.spread;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import pumphouse.engine.operator.Bounds;
-import com.carrotsearch.hppc.IntArrayList;
 import pumphouse.engine.operator.Slice;
+
 /** The positions of one task's step: the causes of its rows and of its bounds' changes, rising, each once. */
 record Timeline(int size, long[][] causes) {
     static final Timeline EMPTY = new Timeline(0, new long[Cause.WIDTH][0]);

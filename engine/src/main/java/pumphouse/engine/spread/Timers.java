@@ -1,6 +1,7 @@
 package pumphouse.engine.spread;
 
 import java.util.List;
+
 /**
  * Lets the clock learn what the stages after it are waiting for, which is how far an idle source's bound may drift. It
  * is the one thing that goes against the flow, and is needed only while a source is idle.

@@ -1,11 +1,12 @@
 package pumphouse.engine.spread;
 
-import pumphouse.engine.state.Frozen;
 import java.util.List;
 import pumphouse.engine.operator.Operator;
-import pumphouse.engine.state.SavedState;
 import pumphouse.engine.operator.Slice;
+import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.SavedState;
 import pumphouse.engine.state.StateSink;
+
 /** Runs an operator that has all the rows of each cause, so that counting them is enough to rank them. */
 record WholeStation(Operator operator, int width) implements Station {
     @Override

@@ -121,8 +121,9 @@ public final class HopOperator implements KeyedOperator {
         closedThrough = state.shared().readLong();
         // Partitions on different machines number their rows apart, so ordinals do not put the panes in order.
         SortedMap<Long, Groups> byStart = new TreeMap<>();
-        state.forEachEntry((ordinal, input) -> byStart.computeIfAbsent(input.readLong(), start -> new Groups(grouping, 0))
-                .restore(ordinal, input));
+        state.forEachEntry(
+                (ordinal, input) -> byStart.computeIfAbsent(input.readLong(), start -> new Groups(grouping, 0))
+                        .restore(ordinal, input));
         byStart.forEach((start, groups) -> panes.addLast(new Pane(start, groups)));
     }
 }

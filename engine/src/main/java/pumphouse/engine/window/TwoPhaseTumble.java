@@ -20,8 +20,8 @@ import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.WordColumn;
-import pumphouse.sql.plan.Aggregate;
 import pumphouse.sql.expression.Expression;
+import pumphouse.sql.plan.Aggregate;
 import pumphouse.sql.plan.PlanNode;
 
 /**
@@ -47,15 +47,16 @@ public final class TwoPhaseTumble {
                 && !node.window().timeKeys().isEmpty()
                 && node.keys().stream().allMatch(key -> !dependsOnData(node.input(), key))
                 && node.aggregates().stream()
-                        .allMatch(aggregate -> ignoresOrder(aggregate, node.input().schema()));
+                        .allMatch(aggregate ->
+                                ignoresOrder(aggregate, node.input().schema()));
     }
 
     private static boolean dependsOnData(PlanNode step, int column) {
         return !(step instanceof PlanNode.Project project)
                 || project.columns()
                         .get(column)
-                        .contains(value ->
-                                value instanceof Expression.ColumnRef read && dependsOnData(project.input(), read.index()));
+                        .contains(value -> value instanceof Expression.ColumnRef read
+                                && dependsOnData(project.input(), read.index()));
     }
 
     /** A floating sum is rounded differently in another order. */
