@@ -128,7 +128,7 @@ class TableLifecycleTest extends WithTables {
         putSome();
         StoreSettings real = settings;
         StoreSettings database = TestStores.newDatabase();
-        String absent = database.url().replace("/store", "/absent");
+        String absent = database.url().replace("/test", "/absent");
 
         server.restartAfter(() -> settings = new StoreSettings(absent, absent));
         server.put("events", "{\"k\":\"c\",\"n\":7}");
