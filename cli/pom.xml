@@ -67,7 +67,7 @@
       <id>launcher</id>
       <properties>
         <!-- Libraries that only serve needs. They are kept apart, since each jar on the class path delays every start. -->
-        <server.groups>io.netty,io.vertx,io.micrometer,io.prometheus,org.hdrhistogram,org.rocksdb,software.amazon.awssdk,software.amazon.eventstream,org.reactivestreams,org.slf4j</server.groups>
+        <server.groups>io.netty,io.vertx,io.micrometer,io.prometheus,org.hdrhistogram,org.rocksdb,org.apache.kafka,at.yawk.lz4,com.github.luben,org.xerial.snappy,org.mariadb.jdbc,software.amazon.awssdk,software.amazon.eventstream,org.reactivestreams,org.slf4j</server.groups>
       </properties>
       <build>
         <plugins>

@@ -3,6 +3,7 @@ package pumphouse.connectors;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import pumphouse.formats.RecordEncoder;
@@ -59,6 +60,22 @@ public record Cargo(Schema schema, List<Integer> key, boolean raw) {
                         .toList()),
                 sink.key(),
                 false);
+    }
+
+    /** This cargo with the key that an option lists, if it is stated. */
+    public Cargo keyedBy(Settings settings, Option<List<String>> option) {
+        List<Integer> stated =
+                settings.columns(option, schema).stream().distinct().toList();
+        return stated.isEmpty() ? this : new Cargo(schema, stated, raw);
+    }
+
+    /** For a destination whose keys cannot be NULL. */
+    public Optional<Parcel.Refusal> refusalForNullKey(Batch rows, int row) {
+        return key.stream()
+                .filter(column -> rows.column(column).isNull(row))
+                .findFirst()
+                .map(column -> new Parcel.Refusal(
+                        row, "The key column " + schema.field(column).name() + " is NULL"));
     }
 
     /** Makes one record of each row, in {@code json} or {@code csv}. A raw record is given as it is. */

@@ -3,9 +3,13 @@ package pumphouse.connectors;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import pumphouse.connectors.elasticsearch.ElasticsearchSink;
 import pumphouse.connectors.file.FileSink;
 import pumphouse.connectors.http.HttpConnector;
 import pumphouse.connectors.http.WebhookConnector;
+import pumphouse.connectors.jdbc.JdbcSink;
+import pumphouse.connectors.kafka.KafkaSink;
+import pumphouse.connectors.kafka.KafkaSource;
 import pumphouse.connectors.s3.S3Sink;
 import pumphouse.connectors.slack.SlackConnector;
 import pumphouse.sql.plan.Options;
@@ -22,22 +26,21 @@ public final class Connectors {
     public static final List<SourceConnector> SOURCES = List.of(
             // folder
 
-            new HttpConnector()
-
-            // kafka
+            new HttpConnector(), new KafkaSource()
 
             // kinesis
             );
 
     public static final List<SinkConnector> SINKS = List.of(
             new FileSink(),
-            new S3Sink()
-
-            // kafka
+            new S3Sink(),
+            new KafkaSink()
 
             // kinesis
 
-            // jdbc, elasticsearch
+            ,
+            new JdbcSink(),
+            new ElasticsearchSink()
 
             // dynamodb, lambda
 

@@ -63,6 +63,16 @@ public final class Settings {
         return options.find(option.name()).isPresent();
     }
 
+    /** Refuses an option that is stated without another. */
+    public void checkNeeds(Option<?> option, Option<?> other) {
+        if (states(option) && !states(other)) {
+            throw invalid(
+                    option,
+                    "Option " + option.name() + " needs the option " + other.name(),
+                    "Add that, or remove this.");
+        }
+    }
+
     /** The file or folder that an option names, if the application may use it. */
     public Path path(Option<String> option) {
         return surroundings().path(get(option), written(option));

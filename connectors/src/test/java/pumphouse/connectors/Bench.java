@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
@@ -81,11 +83,24 @@ public final class Bench implements InstantSource {
                 .toList());
         BatchBuilder builder = new BatchBuilder(schema, rows.size());
         rows.forEach(row -> builder.add(row.toArray()));
+        return parcel(builder.build());
+    }
+
+    /** Rows of text such as {@code a|null}. */
+    public Parcel parcelOf(String... rows) {
+        return parcel(Stream.of(rows)
+                .map(row -> Stream.of(row.split("\\|", -1))
+                        .map(value -> value.equals("null") ? null : value)
+                        .toList())
+                .toList());
+    }
+
+    public Parcel parcel(Batch rows) {
         int number = ++parcels;
         return new Parcel(
                 "%032x".formatted(number),
                 number,
-                builder.build(),
+                rows,
                 new long[rows.size()],
                 0,
                 row -> number + "-" + row,

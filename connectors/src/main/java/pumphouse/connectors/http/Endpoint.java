@@ -2,6 +2,9 @@ package pumphouse.connectors.http;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -9,6 +12,11 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -21,6 +29,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import pumphouse.connectors.TryAgain;
 
 /** A URL and the headers that go to it. Whatever goes wrong on the way there is a {@link TryAgain}. */
@@ -33,12 +43,18 @@ public final class Endpoint {
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final int LONGEST_ANSWER_TO_POST = 16 << 10;
 
+    private final HttpClient client;
     private final URI url;
     private final Map<String, String> stated = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Duration timeout;
 
     /** A user and password in the URL become basic authentication. */
     public Endpoint(URI url, List<Map.Entry<String, String>> headers, Duration timeout) {
+        this(CLIENT, url, headers, timeout);
+    }
+
+    private Endpoint(HttpClient client, URI url, List<Map.Entry<String, String>> headers, Duration timeout) {
+        this.client = client;
         this.url = url;
         this.timeout = timeout;
         headers.forEach(header -> stated.merge(header.getKey(), header.getValue(), (one, other) -> one + ", " + other));
@@ -46,6 +62,38 @@ public final class Endpoint {
             byte[] credentials = url.getUserInfo().getBytes(StandardCharsets.UTF_8);
             stated.putIfAbsent("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials));
         }
+    }
+
+    /** This endpoint, with the certificates of a PEM file in place of the system's. */
+    public Endpoint trusting(Path certificates) throws IOException, GeneralSecurityException {
+        KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+        trusted.load(null, null);
+        try (InputStream pem = new FileInputStream(certificates.toFile())) {
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+                trusted.setCertificateEntry(String.valueOf(trusted.size()), certificate);
+            }
+        }
+        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(trusted);
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(null, trust.getTrustManagers(), null);
+        HttpClient own = HttpClient.newBuilder()
+                .version(CLIENT.version())
+                .sslContext(tls)
+                .build();
+        return new Endpoint(own, url, List.copyOf(stated.entrySet()), timeout);
+    }
+
+    /** Calls a path below a URL that has no query. Follows no redirect. */
+    public Answer send(String method, String path, Map<String, String> headers, byte[] body, int mostBytes)
+            throws TryAgain, InterruptedException {
+        URI target = URI.create(url.toString().replaceFirst("/$", "") + path);
+        return exchange(
+                request(target, headers)
+                        .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
+                        .build(),
+                mostBytes);
     }
 
     /** Follows redirects, but never from https to http. The stated headers go to the URL's own origin alone. */
@@ -100,7 +148,7 @@ public final class Endpoint {
     /** The client's own timeout ends with the headers, so it would wait for ever on a body that stalls. */
     private Answer exchange(HttpRequest request, int mostBytes) throws TryAgain, InterruptedException {
         CompletableFuture<HttpResponse<byte[]>> pending =
-                CLIENT.sendAsync(request, head -> new BodyStart(mostBytes + 1));
+                client.sendAsync(request, head -> new BodyStart(mostBytes + 1));
         try {
             HttpResponse<byte[]> response = pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
             return new Answer(response.statusCode(), response.headers(), response.body());

@@ -1,0 +1,2 @@
+/** The source and the sink {@code kafka}, on Apache Kafka's own client. */
+package pumphouse.connectors.kafka;
