@@ -80,7 +80,7 @@ final class Pumphouse {
     }
 
     /** Each command that picocli studies delays the start, so the server's are left out when another is named. */
-    private static CommandLine commands(Terminal terminal, String[] arguments) {
+    static CommandLine commands(Terminal terminal, String[] arguments) {
         CommandLine commands = new CommandLine(new Pumphouse(terminal));
         if (arguments.length == 0 || !commands.getSubcommands().containsKey(arguments[0])) {
             ServerCommands.ALL.forEach(commands::addSubcommand);

@@ -25,9 +25,8 @@ public record Terminal(Input in, OutputStream out, OutputStream err, boolean out
     private static final String INPUT_NAME = "stdin";
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
-    /** Java 17 cannot tell which of its streams is a terminal, so the launcher says. */
     static Terminal ofProcess() {
-        String screens = System.getProperty("pumphouse.terminals", "");
+        String screens = screens();
         return new Terminal(
                 standardInput(),
                 new FileOutputStream(FileDescriptor.out),
@@ -43,7 +42,7 @@ public record Terminal(Input in, OutputStream out, OutputStream err, boolean out
 
     /** Whether a person is typing the input, as well as watching the output. */
     public boolean isInteractive() {
-        return outIsScreen && System.getProperty("pumphouse.terminals", "").contains("in");
+        return outIsScreen && screens().contains("in");
     }
 
     /** Writes a line of results, for a person to read. */
@@ -54,6 +53,12 @@ public record Terminal(Input in, OutputStream out, OutputStream err, boolean out
     /** Writes a line of anything but results. */
     public void tell(String text) {
         write(err, text);
+    }
+
+    /** Java 17 knows only whether input and output are both terminals, so a launcher that can tell more says which are. */
+    private static String screens() {
+        String told = System.getProperty("pumphouse.terminals");
+        return told != null ? told : System.console() != null ? "out,in" : "";
     }
 
     /** Text often quotes the user's data, whose control characters must not reach a terminal. */

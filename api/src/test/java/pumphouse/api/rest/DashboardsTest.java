@@ -55,6 +55,14 @@ class DashboardsTest extends WithConsole {
         assertThat(get("/api/dashboards/app")).hasToString(dashboard("Edited"));
         deploy(request);
         assertThat(get("/api/dashboards/app")).hasToString(dashboard("Second"));
+        assertThat(Application.readAll(folder.resolve("app/app.sql"), Map.of())
+                        .get(0)
+                        .dashboard())
+                .isNotNull();
+        assertThat(Application.readAll(Files.writeString(folder.resolve("app/other.sql"), ""), Map.of())
+                        .get(0)
+                        .dashboard())
+                .isNull();
         assertThatThrownBy(() -> serve("{\"version\":1}")).hasMessageEndingWith("dashboard.json: title is missing");
 
         send("DELETE /api/applications/app").has(200);

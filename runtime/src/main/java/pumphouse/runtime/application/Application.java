@@ -28,7 +28,7 @@ import pumphouse.sql.text.SqlText;
  * @param folder what the paths in its options are relative to
  * @param warnings what translating an AWS definition had to say
  * @param streams those that its template creates
- * @param dashboard the {@code dashboard.json} of an application that is a folder, if it has one
+ * @param dashboard the {@code dashboard.json} in its folder, if it is that folder or the file that has the folder's name
  */
 public record Application(
         String name,
@@ -53,14 +53,8 @@ public record Application(
     /** The application in a {@code .sql} file or a folder of them, or those that an AWS definition holds. */
     public static List<Application> readAll(Path path, Map<String, String> parameters) throws IOException {
         if (Files.isDirectory(path)) {
-            Path dashboard = path.resolve("dashboard.json");
-            return List.of(new Application(
-                    path.toString(),
-                    path,
-                    readFolder(path),
-                    List.of(),
-                    List.of(),
-                    Files.isRegularFile(dashboard) ? readText(dashboard) : null));
+            return List.of(
+                    new Application(path.toString(), path, readFolder(path), List.of(), List.of(), dashboardIn(path)));
         }
         if (!Files.exists(path)) {
             throw new UsageException("There is no application at " + path + ": no such file or folder.");
@@ -72,7 +66,14 @@ public record Application(
                             new Application(each.name(), folder, each.texts(), each.warnings(), each.streams(), null))
                     .toList();
         }
-        return List.of(new Application(path.toString(), folder, List.of(readText(path)), List.of()));
+        boolean isMain = path.endsWith(folder.toAbsolutePath().normalize().getFileName() + ".sql");
+        return List.of(new Application(
+                path.toString(),
+                folder,
+                List.of(readText(path)),
+                List.of(),
+                List.of(),
+                isMain ? dashboardIn(folder) : null));
     }
 
     /** The application called {@code name}, or with no name the only one. */
@@ -114,6 +115,11 @@ public record Application(
             }
             return Matcher.quoteReplacement(value);
         }));
+    }
+
+    private static @Nullable SqlText dashboardIn(Path folder) throws IOException {
+        Path file = folder.resolve("dashboard.json");
+        return Files.isRegularFile(file) ? readText(file) : null;
     }
 
     private static List<SqlText> readFolder(Path folder) throws IOException {

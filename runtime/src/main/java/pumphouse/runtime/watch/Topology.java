@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Counts;
+import pumphouse.runtime.connect.ConnectorStatus;
 import pumphouse.runtime.server.ApplicationStatus;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.PlanNode;
@@ -40,9 +41,14 @@ public final class Topology {
         plan.streams().forEach(stream -> addStream(stream, Relation.of(stream, plan)));
         for (Sink sink : plan.sinks()) {
             long rows = status.sinks().stream()
-                    .filter(delivery -> delivery.name().equals(sink.name()))
-                    .mapToLong(ApplicationStatus.Delivery::rows)
-                    .sum();
+                            .filter(delivery -> delivery.name().equals(sink.name()))
+                            .mapToLong(ApplicationStatus.Delivery::rows)
+                            .sum()
+                    + status.connectors().stream()
+                            .filter(connector -> connector.role() == ConnectorStatus.Role.SINK
+                                    && connector.name().equals(sink.name()))
+                            .mapToLong(ConnectorStatus::rows)
+                            .sum();
             edges.add(new Edge(relation(sink.stream()), add(Kind.SINK, sink.name(), passing(rows)), sink.stream()));
         }
     }
