@@ -29,6 +29,7 @@
     <module>connectors</module>
     <module>runtime</module>
     <module>api</module>
+    <module>console</module>
     <module>cli</module>
     <module>embed</module>
     <module>benchmarks</module>

@@ -1,0 +1,123 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { ApiError, request, route } from '../api/http';
+import type { DeployReport } from '../api/types';
+import { Dialog } from '../ui/Dialog';
+import { parseTime, utc } from '../ui/format';
+import { Notice, Problem } from '../ui/Notice';
+import { useSettled } from '../ui/useSettled';
+import type { Draft } from './draft';
+
+interface Props {
+  draft: Draft;
+  /** Whether the name is still to be chosen. */
+  isNew: boolean;
+  onRename: (name: string) => void;
+  onDeployed: () => void;
+  onClose: () => void;
+}
+
+export function wouldLoseRows(error: Error | null): boolean {
+  return error instanceof ApiError && `${error.message} ${error.refusal.hint ?? ''}`.includes('--discard');
+}
+
+/** Shows what a deploy would do, and only then lets it be done. */
+export function DeployDialog({ draft, isNew, onRename, onDeployed, onClose }: Props) {
+  const { files, references, streams, sample } = draft;
+  const name = useSettled(draft.name, 200);
+  const [discard, setDiscard] = useState(false);
+  const [sendsSample, setSendsSample] = useState(false);
+  const send = (dryRun: boolean) =>
+    request<DeployReport>(route`/applications/${name}`, {
+      method: 'PUT',
+      query: { dry_run: dryRun, keep_references: true, discard },
+      body: { sql: files, references, streams },
+    });
+  const plan = useQuery({ queryKey: ['plan', name, discard], queryFn: () => send(true), enabled: name !== '' });
+  const deploy = useMutation({
+    mutationFn: async () => {
+      await send(false);
+      if (sample && sendsSample) {
+        await request(route`/streams/${sample.stream}/file`, { query: { file: sample.file.name }, body: sample.file });
+      }
+    },
+    onSuccess: onDeployed,
+  });
+  const isReady = plan.isSuccess && name === draft.name && !deploy.isPending;
+
+  return (
+    <Dialog
+      title={isNew ? 'Deploy' : `Deploy ${name}`}
+      onClose={onClose}
+      onSubmit={() => isReady && deploy.mutate()}
+      actions={
+        <button className={discard ? 'danger' : 'primary'} disabled={!isReady}>
+          {deploy.isPending ? 'Deploying…' : 'Deploy'}
+        </button>
+      }
+    >
+      {isNew && (
+        <label className="field">
+          Name of the application
+          <input required spellCheck={false} value={draft.name} onChange={(event) => onRename(event.target.value)} />
+        </label>
+      )}
+      {plan.isFetching && <p className="muted">Working out what would change…</p>}
+      {plan.data && isNew && plan.data.outcome === 'updated' && (
+        <Notice tone="warn">There is already an application called {name}. This replaces its SQL.</Notice>
+      )}
+      {plan.data && <Plan report={plan.data} />}
+      <Problem error={plan.error ?? deploy.error} />
+      {(discard || wouldLoseRows(plan.error)) && (
+        <label className="option">
+          <input type="checkbox" checked={discard} onChange={(event) => setDiscard(event.target.checked)} />
+          Discard the stored rows that cannot be kept
+        </label>
+      )}
+      {sample && (
+        <label className="option">
+          <input type="checkbox" checked={sendsSample} onChange={(event) => setSendsSample(event.target.checked)} />
+          Also put the records of {sample.file.name} in the stream {sample.stream}
+        </label>
+      )}
+    </Dialog>
+  );
+}
+
+function Plan({ report }: { report: DeployReport }) {
+  const { outcome, kept, rebuilt, streams_created: created, warmed_from: from, warnings } = report;
+  if (outcome === 'unchanged') return <p>Nothing has changed, so the application will not be interrupted.</p>;
+  const source = from ? `from the log since ${utc(parseTime(from))} UTC` : 'from what the log still holds';
+  const parts = [
+    { title: 'Kept', detail: 'State goes on as it is', names: kept, tone: 'good' },
+    { title: 'Rebuilt', detail: `State is made anew, ${source}`, names: rebuilt, tone: 'warn' },
+    { title: 'New streams', detail: 'Durable, and open to producers and readers', names: created, tone: 'muted' },
+  ];
+  return (
+    <>
+      {outcome === 'created' && <p>This is a new application, so there is no state to keep or to rebuild.</p>}
+      {outcome === 'updated' && !kept.length && !rebuilt.length && <p>There is no state to keep or to rebuild.</p>}
+      {parts
+        .filter(({ names }) => names.length)
+        .map(({ title, detail, names, tone }) => (
+          <section key={title} className="plan" aria-label={title}>
+            <h3>
+              {title} <span className="muted small">{detail}</span>
+            </h3>
+            <ul>
+              {names.map((name) => (
+                <li key={name} className={`badge ${tone}`}>
+                  {name}
+                </li>
+              ))}
+            </ul>
+          </section>
+        ))}
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+    </>
+  );
+}
