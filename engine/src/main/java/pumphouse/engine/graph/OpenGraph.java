@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import pumphouse.engine.Counts;
 import pumphouse.engine.ErrorOrigin;
+import pumphouse.engine.Fault;
 import pumphouse.engine.Part;
 import pumphouse.engine.Setup;
 import pumphouse.engine.operator.Operator;
@@ -68,6 +69,11 @@ public final class OpenGraph {
     /** The node that stands for the errors of all nodes before it; past every node if nothing reads them. */
     public int errorNode() {
         return graph.errorNode();
+    }
+
+    /** Reports an error at the first position of the next step. */
+    public void add(Fault fault) {
+        graph.add(fault);
     }
 
     /** The errors since the last call, by cause. */

@@ -8,6 +8,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -105,7 +106,7 @@ public final class ClockTask implements Task {
         for (int row = 0; row < sightings.size(); row++) {
             Cause cause = Cause.at(sightings.ranks(), row);
             if (whats[row] < Sightings.RECORD) {
-                obey(Sightings.signalOf(whats[row]), cause);
+                obey(Sightings.signalOf(whats[row]), (int) sightings.times()[row], (int) shards[row], cause);
                 continue;
             }
             nothingWaits = false;
@@ -118,13 +119,17 @@ public final class ClockTask implements Task {
         }
     }
 
-    private void obey(Signal.Kind signal, Cause cause) {
+    private void obey(Signal signal, int source, int shardCount, Cause cause) {
         switch (signal) {
             case HEARTBEAT -> heartbeat(cause);
             case OUTAGE -> {
                 uptimeOrigin += cause.logTime() - logTime;
                 pass(cause);
             }
+            case CAUGHT_UP, BEHIND ->
+                Optional.ofNullable(clocks.get(source))
+                        .ifPresent(clock ->
+                                clock.report(shardCount, signal == Signal.CAUGHT_UP, cause.logTime() - uptimeOrigin));
             case FINISH -> {
                 clocks.values().forEach(clock -> clock.advanceTo(clock.greatestTime()));
                 pass(cause);

@@ -6,9 +6,9 @@ import pumphouse.engine.state.StateOutput;
 import pumphouse.sql.plan.Source;
 
 /**
- * Tells which rows of one shard might turn out to be late, so that only their records need travel with them.
+ * Tells which rows of one lane might turn out to be late, so that only their records need travel with them.
  *
- * <p>The source's bound is not known in a reader. But it is at most this shard's own, unless the shard has been idle,
+ * <p>The source's bound is not known in a reader. But it is at most this lane's own, unless the lane has been idle,
  * when it may have come as far as the log's time.
  */
 final class LateSuspects {
@@ -22,7 +22,7 @@ final class LateSuspects {
         lastLogTime = startTime;
     }
 
-    /** Takes the shard's next row into account, and returns whether it might be late. */
+    /** Takes the lane's next row into account, and returns whether it might be late. */
     boolean observe(long time, long logTime) {
         if (logTime - lastLogTime >= eventTime.idle()) {
             highestBound = Math.max(highestBound, logTime);

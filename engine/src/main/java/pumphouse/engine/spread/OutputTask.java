@@ -50,8 +50,20 @@ public final class OutputTask implements Task {
     public void advance() {
         if (inbox.advance()) {
             for (Cut.Link link : links) {
-                inbox.take(link.channel()).ifPresent(rows -> delivery.accept(link.to(), rows.rows(), rows.times()));
+                inbox.take(link.channel()).ifPresent(rows -> deliver(link.to(), rows));
             }
+        }
+    }
+
+    private void deliver(int tap, RankedRows rows) {
+        long notBefore = blueprint.taps().get(tap).notBefore();
+        int first = 0;
+        while (first < rows.size() && Cause.logTimeOf(rows.ranks()[0][first]) < notBefore) {
+            first++;
+        }
+        if (first < rows.size()) {
+            RankedRows wanted = rows.range(first, rows.size());
+            delivery.accept(tap, wanted.rows(), wanted.times());
         }
     }
 

@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import pumphouse.engine.Dataflow;
+import pumphouse.engine.Fault;
 import pumphouse.engine.Step;
 import pumphouse.engine.graph.StepContext;
 import pumphouse.engine.state.StateInput;
@@ -28,6 +30,8 @@ public final class ReaderTask {
     /** By lane, and then by source. */
     private final Map<Integer, Map<String, LateSuspects>> suspects = new HashMap<>();
 
+    private Sightings sightings = new Sightings();
+
     public ReaderTask(Blueprint blueprint, Seat seat) {
         this.blueprint = blueprint;
         cut = blueprint.cut();
@@ -37,32 +41,48 @@ public final class ReaderTask {
         quotesAll = !blueprint.setup().partlyDecodedSources().isEmpty() && cut.quotesRecordsLater();
     }
 
-    /**
-     * Takes the next records of this task's lanes, merged.
-     *
-     * @param causes one for each position of {@code step}
-     * @param again whether the records are being read a second time, after a restore, and so have been counted
-     */
-    public void process(Step step, Causes causes, List<Signal> signals, boolean again) {
-        Sightings sightings = new Sightings();
-        signals.forEach(sightings::addSignal);
-        if (step.size() > 0) {
-            Timeline timeline = causes.toTimeline();
-            cut.graph().context().begin(step, StepContext.Phase.RECORDS, null, 0, false);
-            Map<Integer, RankedSlice> outputs = segment.run(timeline, Segment::noInput);
-            sightings.addRuns(timeline);
-            Column records = new ObjectColumn(step.size());
-            step.arrivals().forEach(arrivals -> survey(arrivals, outputs, sightings, records));
-            segment.passOn(outputs, timeline, records);
+    /** Takes the next records of this task's lanes, merged. There is one of {@code causes} for each position. */
+    public void process(Step step, Causes causes) {
+        if (step.size() == 0) {
+            return;
         }
+        Timeline timeline = causes.toTimeline();
+        cut.graph().context().begin(step, StepContext.Phase.RECORDS, null, 0, false);
+        Map<Integer, RankedSlice> outputs = segment.run(timeline, Segment::noInput);
+        sightings.addRuns(timeline);
+        Column records = new ObjectColumn(step.size());
+        step.arrivals().forEach(arrivals -> survey(arrivals, outputs, records));
+        segment.passOn(outputs, timeline, records);
+    }
+
+    public void signal(Cause cause, Signal signal) {
+        sightings.addSignal(signal, 0, 0, cause);
+    }
+
+    /** As {@link Dataflow#report(long, String, int, boolean)}. */
+    public void report(Cause cause, String source, int shardCount, boolean caughtUp) {
+        sightings.addSignal(caughtUp ? Signal.CAUGHT_UP : Signal.BEHIND, numberOf(source), shardCount, cause);
+    }
+
+    /** As {@link Dataflow#report(long, Fault)}. */
+    public void report(Cause cause, Fault fault) {
+        cut.graph().add(fault);
+        Causes causes = new Causes();
+        causes.add(cause.run(), cause.offset(), cause.entry());
+        process(new Step(1, new long[] {cause.logTime()}, List.of()), causes);
+    }
+
+    /**
+     * Sends what has been taken since the last call, and promises that all later records come after {@code frontier}.
+     *
+     * @param again whether those records were being read a second time, after a restore, and so have been counted
+     */
+    public void send(Cause frontier, boolean again) {
         outbox.add(Cut.CLOCK, 0, Cut.SIGHTINGS, sightings.toRows());
+        sightings = new Sightings();
         if (again) {
             var unused = cut.graph().takeCounts();
         }
-    }
-
-    /** Sends what has been processed, and promises that all later records come after {@code frontier}. */
-    public void send(Cause frontier) {
         outbox.send(frontier);
     }
 
@@ -89,9 +109,8 @@ public final class ReaderTask {
     }
 
     /** Notes what the clock must know of one source's rows, and which of their records must travel. */
-    private void survey(
-            Step.Arrivals arrivals, Map<Integer, RankedSlice> outputs, Sightings sightings, Column records) {
-        int number = requireNonNull(cut.graph().flows().get(arrivals.source())).node();
+    private void survey(Step.Arrivals arrivals, Map<Integer, RankedSlice> outputs, Column records) {
+        int number = numberOf(arrivals.source());
         Source source = blueprint.plan().sources().get(number);
         RankedSlice rows = requireNonNull(outputs.get(number));
         int[] recordByPosition = new int[records.capacity()];
@@ -117,6 +136,10 @@ public final class ReaderTask {
                 records.set(position, arrivals.records().origins().record(recordByPosition[position]));
             }
         }
+    }
+
+    private int numberOf(String source) {
+        return requireNonNull(cut.graph().flows().get(source)).node();
     }
 
     private LateSuspects suspectsOf(int lane, Source source) {

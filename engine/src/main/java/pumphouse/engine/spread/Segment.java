@@ -91,6 +91,8 @@ final class Segment {
             outputs.put(place, output);
             sizes[place] = output.size();
         });
+        // What no operator has taken along, because there is none.
+        graph.takeErrors().ifPresent(errors -> passOn(0, errors, new long[0][], timeline));
         graph.countOutputs(sizes);
         return outputs;
     }

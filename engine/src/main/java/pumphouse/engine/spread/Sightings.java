@@ -12,7 +12,7 @@ import pumphouse.rows.WordColumn;
  * their source's bound. In a live stream that is a few rows a millisecond, however many there are.
  */
 final class Sightings {
-    /** The columns. A row's time is its event time. */
+    /** The columns. The time is a row's event time. A report has its source's number there, and its shards as SHARD. */
     static final int WHAT = 0;
 
     static final int SHARD = 1;
@@ -20,47 +20,47 @@ final class Sightings {
     /** WHAT is a source's number for a row, this for any record, and below this for a signal. */
     static final int RECORD = -1;
 
-    private static final List<Signal.Kind> SIGNALS = List.of(Signal.Kind.values());
+    private static final List<Signal> SIGNALS = List.of(Signal.values());
 
     private final LongArrayList whats = new LongArrayList();
     private final LongArrayList shards = new LongArrayList();
     private final LongArrayList times = new LongArrayList();
     private final Causes causes = new Causes();
 
-    static Signal.Kind signalOf(long what) {
+    static Signal signalOf(long what) {
         return SIGNALS.get((int) (RECORD - 1 - what));
     }
 
-    void addSignal(Signal signal) {
-        add(RECORD - 1 - SIGNALS.indexOf(signal.kind()), 0, 0, signal.cause());
+    void addSignal(Signal signal, int source, int shardCount, Cause cause) {
+        add(RECORD - 1 - SIGNALS.indexOf(signal), shardCount, source, cause);
     }
 
-    /** A signal within a run ends it, since the clock must know that records have come since. */
     void addRuns(Timeline timeline) {
-        long[][] places = timeline.causes();
+        long[] runs = timeline.causes()[0];
         for (int position = 0; position < timeline.size(); position++) {
-            if (position == 0
-                    || places[0][position] != places[0][position - 1]
-                    || places[1][position] > places[1][position - 1] + 1) {
-                add(RECORD, 0, 0, Cause.at(places, position));
+            if (position == 0 || runs[position] != runs[position - 1]) {
+                add(RECORD, 0, 0, Cause.at(timeline.causes(), position));
             }
         }
     }
 
     /**
-     * Within a run, nothing happens in any other shard and the log's time stands still. So a row changes nothing if one
-     * as late has come since rows last began, or ceased, to be ahead.
+     * While rows come from one shard at one log time, nothing else happens. So a row changes nothing if one as late has
+     * come since rows last began, or ceased, to be ahead.
      */
     void addRows(int source, long lateness, RankedSlice rows, int[] shardByPosition) {
         Slice slice = rows.slice();
         long[] runs = rows.ranks()[0];
+        int lastShard = -1;
         boolean wasAhead = false;
         long greatest = Bounds.NONE;
         for (int row = 0; row < slice.size(); row++) {
             long time = slice.times()[row];
+            int shard = shardByPosition[slice.causes()[row]];
             boolean ahead = Bounds.plus(time, -lateness) > Cause.logTimeOf(runs[row]);
-            if (row == 0 || runs[row] != runs[row - 1] || ahead != wasAhead || time > greatest) {
-                add(source, shardByPosition[slice.causes()[row]], time, Cause.at(rows.ranks(), row));
+            if (shard != lastShard || runs[row] != runs[row - 1] || ahead != wasAhead || time > greatest) {
+                add(source, shard, time, Cause.at(rows.ranks(), row));
+                lastShard = shard;
                 wasAhead = ahead;
                 greatest = time;
             }

@@ -1,11 +1,12 @@
 package pumphouse.engine.spread;
 
-/** A record that is no data, and tells how time passes. */
-public record Signal(Kind kind, Cause cause) {
-    /** Each does what the {@link pumphouse.engine.Dataflow} method of its name does. */
-    public enum Kind {
-        HEARTBEAT,
-        OUTAGE,
-        FINISH
-    }
+/** A record that is no data, and tells how time passes. Each does what a method of {@link pumphouse.engine.Dataflow} does. */
+public enum Signal {
+    HEARTBEAT,
+    OUTAGE,
+    FINISH,
+    /** A connector's report that it has all its records. */
+    CAUGHT_UP,
+    /** A connector's report that it has not. */
+    BEHIND
 }

@@ -11,6 +11,11 @@ public interface Tap {
     /** A source, a stream or {@code error_stream}. */
     String stream();
 
+    /** It takes only the rows that were caused at this log time or later. */
+    default long notBefore() {
+        return Long.MIN_VALUE;
+    }
+
     /**
      * Prepares rows for output, in the task that made them.
      *

@@ -33,6 +33,7 @@ public record JobDescription(
         String group,
         List<Input> inputs,
         List<Output> outputs,
+        List<SinkOutput> sinks,
         String tablesTopic,
         List<Feed> feeds) {
     public static final int FORMAT_VERSION = 1;
@@ -46,7 +47,23 @@ public record JobDescription(
      * @param startOffsets one for each partition, used unless a savepoint knows the partition
      */
     public record Input(
-            int number, String topic, String stream, long streamId, List<Long> startOffsets, List<Reader> readers) {}
+            int number,
+            Kind kind,
+            String topic,
+            String stream,
+            long streamId,
+            List<Long> startOffsets,
+            List<Reader> readers) {}
+
+    /** What an input holds besides heartbeats. */
+    public enum Kind {
+        /** The records of a durable stream. */
+        PLAIN,
+        /** What a source's connector has written: see {@link pumphouse.runtime.connect.Inbound}. */
+        CONNECTOR,
+        /** The rows that sinks' destinations have refused. It has no readers. */
+        CONTROL
+    }
 
     /**
      * A source that reads an input.
@@ -64,6 +81,14 @@ public record JobDescription(
      */
     public record Output(
             String stream, String topic, int partitions, String format, List<String> columns, boolean keepsErrors) {}
+
+    /**
+     * A topic of one partition that takes the rows of a connector's sink, as {@link pumphouse.runtime.connect.RowFreight}.
+     *
+     * @param columns the names that its destination is to see
+     * @param notBefore the log time of the first input whose rows it takes
+     */
+    public record SinkOutput(String sink, String topic, List<String> columns, long notBefore) {}
 
     /** A stream of the plan that feeds a table, and where the store keeps its columns. */
     public record Feed(String stream, String storage, List<Integer> slots) {}

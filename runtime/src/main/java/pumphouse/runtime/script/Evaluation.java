@@ -3,6 +3,7 @@ package pumphouse.runtime.script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import pumphouse.engine.Dataflow;
 import pumphouse.engine.Setup;
@@ -22,6 +23,8 @@ import pumphouse.sql.text.SqlText;
  * and takes it through the same compiler and engine as any other.
  */
 final class Evaluation {
+    static final String RECORD = "{\"!unused\": 0}";
+
     private static final String ARROW = "=>";
     private static final String SOURCE = "!eval";
 
@@ -73,6 +76,16 @@ final class Evaluation {
         words.requireEnd();
     }
 
+    /** A source, named after the line, that computes the expression for {@link #RECORD}. Empty if it is refused. */
+    Optional<Source> asSource(List<SqlText> sql) {
+        if (new Words(answer).skip("refused")) {
+            return Optional.empty();
+        }
+        Source source = compile(sql).sources().get(0);
+        return Optional.of(new Source(
+                "line " + line.line(), source.schema(), source.layout(), source.columns(), null, source.readFields()));
+    }
+
     private static boolean matches(Words words, Row row) {
         if (!Value.read(words, RunSettings.DEFAULT_START).matches(row, 1)) {
             return false;
@@ -102,8 +115,7 @@ final class Evaluation {
 
     private Transcript evaluate(Plan plan) {
         Source source = plan.sources().get(0);
-        LoggedRecord record =
-                new LoggedRecord(source, RunSettings.DEFAULT_START, 0, null, new Located("{\"!unused\": 0}", line));
+        LoggedRecord record = new LoggedRecord(source, RunSettings.DEFAULT_START, 0, null, new Located(RECORD, line));
         StepBuilder step = new StepBuilder();
         step.add(record, 0, record.decode(RecordDecoder.of(source.layout(), Records.allFields(source.layout()))));
         Transcript transcript = new Transcript(plan);

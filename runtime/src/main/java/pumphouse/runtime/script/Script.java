@@ -19,6 +19,8 @@ public final class Script {
 
     private static final Pattern DIRECTIVE = Pattern.compile("(?md)^!([a-zA-Z]+)(.*)(?:\\n[ \\t]+\\S.*)*+");
 
+    private static final Pattern FENCED = Pattern.compile("(?ms)^```sqltest\\n(.*?)^```");
+
     private Script() {}
 
     /** The scripts at or below {@code path}, in the order of their names. */
@@ -57,6 +59,16 @@ public final class Script {
             cases.add(new Section("", preamble.heading));
         }
         return cases.stream().map(each -> each.after(preamble, folder)).toList();
+    }
+
+    /** The cases in the {@code sqltest} blocks of a Markdown page. */
+    public static List<ScriptCase> parseBlocks(SqlText page, Path folder) {
+        List<ScriptCase> cases = new ArrayList<>();
+        for (Matcher block = FENCED.matcher(page.content()); block.find(); ) {
+            String linesAbove = page.content().substring(0, block.start(1)).replaceAll("[^\\n]+", "");
+            cases.addAll(parse(new SqlText(page.name(), linesAbove + block.group(1)), folder));
+        }
+        return cases;
     }
 
     /** The part of a script above its first case, or one case. */

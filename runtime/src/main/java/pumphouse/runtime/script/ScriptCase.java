@@ -16,6 +16,7 @@ import pumphouse.runtime.application.UsageException;
 import pumphouse.runtime.files.Bindings;
 import pumphouse.runtime.files.Input;
 import pumphouse.runtime.files.Offers;
+import pumphouse.sql.plan.Source;
 import pumphouse.sql.text.Diagnostic;
 import pumphouse.sql.text.Located;
 import pumphouse.sql.text.Span;
@@ -61,6 +62,27 @@ public final class ScriptCase {
         } catch (UsageException e) {
             throw new ScriptFailure(heading, inScriptTerms(e.getMessage()));
         }
+    }
+
+    /** What the case puts through the engine, for another runner to try. A case that is refused has nothing. */
+    public List<Recording> recordings() throws IOException {
+        Directives directives = new Directives(directiveTexts);
+        if (directives.refusal != null) {
+            return List.of();
+        }
+        Application application = application(directives);
+        List<Recording> recordings = new ArrayList<>();
+        List<Source> expressions = directives.evaluations.stream()
+                .flatMap(line -> new Evaluation(line).asSource(application.texts()).stream())
+                .toList();
+        if (!expressions.isEmpty()) {
+            recordings.add(Recording.ofExpressions(title(), expressions));
+        }
+        if (directives.evaluations.isEmpty() || !directives.actions.isEmpty()) {
+            Fixture fixture = new Fixture(compile(application, directives), directives, heading);
+            recordings.add(Recording.of(title(), fixture, directives.actions));
+        }
+        return recordings;
     }
 
     /** The error that {@code compilation} throws, if any. */

@@ -31,11 +31,6 @@ public record Intake(
     static Intake of(String application, Source source, Plan plan, Host host) {
         Options options = source.layout().options();
         Settings settings = new Settings(options, host);
-        boolean needsEnvelope = plan.streams().stream()
-                .flatMap(stream -> stream.pumps().stream())
-                .flatMap(pump -> pump.query().scans())
-                .anyMatch(scan ->
-                        scan.stream().equals(source.name()) && !scan.metadata().isEmpty());
         Supply supply = Supply.of(source, Supply.streamOf(application, source.name()), host)
                 .orElse(null);
         return new Intake(
@@ -44,7 +39,7 @@ public record Intake(
                 supply != null ? StartPoint.EARLIEST : settings.get(CommonOptions.SOURCE_START),
                 supply != null ? ShardShare.ALL : settings.get(CommonOptions.SHARD_SHARE),
                 wantedFields(source),
-                needsEnvelope,
+                needsEnvelope(source, plan),
                 supply);
     }
 
@@ -64,15 +59,23 @@ public record Intake(
     }
 
     boolean isPartlyDecoded() {
-        return wantedFields.size() < source.layout().fields().size();
+        return SourceReader.decodesPartly(source);
     }
 
     int shardCountIn(StreamInfo info) {
         return share.countAmong(info.shards().size());
     }
 
+    static boolean needsEnvelope(Source source, Plan plan) {
+        return plan.streams().stream()
+                .flatMap(stream -> stream.pumps().stream())
+                .flatMap(pump -> pump.query().scans())
+                .anyMatch(scan ->
+                        scan.stream().equals(source.name()) && !scan.metadata().isEmpty());
+    }
+
     /** An error quotes either the whole row or the record. With computed columns only the row could be replayed. */
-    private static Set<Integer> wantedFields(Source source) {
+    static Set<Integer> wantedFields(Source source) {
         int fields = source.layout().fields().size();
         return source.schema().size() == fields
                 ? source.readFields()

@@ -38,10 +38,13 @@ final class LogFeed {
     LogFeed(Log log, Program program, StoredApplication stored, Dataflow dataflow, long after) {
         this.program = program;
         this.dataflow = dataflow;
+        List<StreamInfo> inputs = new ArrayList<>();
         for (Intake intake : program.intakes()) {
+            StreamInfo input = stream(log, intake.stream());
+            inputs.add(input);
             sources.add(new SourceReader(
                     intake,
-                    stream(log, intake.stream()),
+                    input,
                     stored.startAfter().getOrDefault(intake.source().name(), 0L)));
         }
         StreamInfo clock = stream(log, Registry.CLOCK_STREAM);
@@ -49,9 +52,7 @@ final class LogFeed {
         clockStream = clock.id();
         controlStream = control.id();
         reader = log.reader(
-                Stream.concat(Stream.of(clock, control), sources.stream().map(SourceReader::stream))
-                        .toList(),
-                after);
+                Stream.concat(Stream.of(clock, control), inputs.stream()).toList(), after);
     }
 
     Dataflow dataflow() {
@@ -141,7 +142,7 @@ final class LogFeed {
                     error.data(),
                     record.rowtime());
             List<SourceReader> source = sources.stream()
-                    .filter(each -> each.intake().source().name().equals(error.origin().stream()))
+                    .filter(each -> each.source().name().equals(error.origin().stream()))
                     .toList();
             dataflow.process(step(
                     List.of(again),

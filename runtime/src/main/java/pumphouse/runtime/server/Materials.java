@@ -1,28 +1,23 @@
 package pumphouse.runtime.server;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import pumphouse.formats.Discovery;
 import pumphouse.log.Bookmark;
 import pumphouse.log.StreamLog;
 import pumphouse.runtime.connect.Inbound;
-import pumphouse.sql.Environment;
 import pumphouse.sql.Names;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.RecordField;
-import pumphouse.sql.text.Located;
 
 /**
  * What an application is compiled with besides its SQL: the files of its reference tables, and the samples from which its
  * sources' columns are discovered. It gathers those that it is not given, so that they can be stored with the SQL.
  */
-public final class Materials implements Environment {
-    private static final String KDA_SOURCE = "SOURCE_SQL_STREAM_001";
+public final class Materials extends Discoverer {
     private static final int SAMPLE_RECORDS = 200;
     private static final long SAMPLE_BYTES = 1 << 20;
 
@@ -107,25 +102,7 @@ public final class Materials implements Environment {
                 .or(() -> sample(log, stream))
                 .orElseThrow(() -> new NoSampleYet(stream, supply.orElse(null)));
         samples.put(name, sample);
-        Options withFormat = options.find("format").isPresent()
-                ? options
-                : options.with("format", new Located("json", options.owner()));
-        return Optional.of(discover(sample, withFormat));
-    }
-
-    /** Any other name that the SQL only reads is a mistake, not a source. */
-    @Override
-    public Optional<List<RecordField>> discoverUndeclaredSource(String name, Options options) {
-        return name.equalsIgnoreCase(KDA_SOURCE) || name.equalsIgnoreCase(StatusStream.NAME)
-                ? discoverSource(name, options)
-                : Optional.empty();
-    }
-
-    @Override
-    public Options sourceOptions(String name, Options declared) {
-        return name.equalsIgnoreCase(StatusStream.NAME)
-                ? declared.with("stream", new Located(StatusStream.NAME, declared.owner()))
-                : declared;
+        return Optional.of(discoverFromSample(sample, options));
     }
 
     /** Empty until the stream has a record to discover columns from. */
@@ -142,10 +119,5 @@ public final class Materials implements Environment {
                     lines.write('\n');
                 });
         return lines.size() == 0 ? Optional.empty() : Optional.of(new Deployment.File(streamName, lines.toByteArray()));
-    }
-
-    private static List<RecordField> discover(Deployment.File file, Options options) {
-        return Discovery.of(file.name(), new ByteArrayInputStream(file.content()), options)
-                .fields();
     }
 }

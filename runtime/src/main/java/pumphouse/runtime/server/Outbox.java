@@ -5,19 +5,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.zip.CRC32C;
 import pumphouse.engine.ErrorOrigin;
 import pumphouse.engine.Output;
-import pumphouse.formats.RecordEncoder;
-import pumphouse.formats.ValueText;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.NewRecord;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Transaction;
 import pumphouse.rows.Batch;
-import pumphouse.rows.Schema;
-import pumphouse.sql.Names;
 import pumphouse.sql.plan.Plan;
 import pumphouse.store.Layout;
 
@@ -30,8 +25,7 @@ final class Outbox implements Output {
     private Transaction transaction = new Transaction();
     private boolean open;
 
-    private record Channel(
-            StreamInfo target, RecordEncoder encoder, int keyColumn, Schema schema, boolean keepsErrors) {}
+    private record Channel(StreamInfo target, OutletCodec codec) {}
 
     private record Feed(StreamInfo target, FeedCodec codec) {}
 
@@ -50,17 +44,9 @@ final class Outbox implements Output {
         for (Outlet outlet : program.outlets()) {
             StreamInfo target =
                     log.stream(outlet.target()).orElseThrow(() -> LogException.noSuchStream(outlet.target()));
-            Schema schema = outlet.schema();
-            int keyColumn = Names.match("PARTITION_KEY", schema.names())
-                    .map(schema.names()::indexOf)
-                    .orElse(-1);
+            OutletCodec codec = new OutletCodec(outlet.format(), outlet.schema(), outlet.keepsErrorsOf(program.name()));
             channels.computeIfAbsent(outlet.stream(), stream -> new ArrayList<>())
-                    .add(new Channel(
-                            target,
-                            RecordEncoder.of(outlet.format(), schema),
-                            keyColumn,
-                            schema,
-                            outlet.keepsErrorsOf(program.name())));
+                    .add(new Channel(target, codec));
         }
     }
 
@@ -103,27 +89,9 @@ final class Outbox implements Output {
         for (Channel channel : channels.getOrDefault(stream, List.of())) {
             List<NewRecord> records = new ArrayList<>(rows.size());
             for (int row = 0; row < rows.size(); row++) {
-                byte[] data = channel.encoder.encode(rows, row);
-                String key = channel.keepsErrors && !origins.isEmpty()
-                        ? ReplayedError.keyOf(origins.get(row))
-                        : partitionKey(channel, rows, row, data);
-                records.add(new NewRecord(key, null, data, rowtimes[row]));
+                records.add(channel.codec.encode(rows, row, origins, rowtimes[row]));
             }
             transaction.append(channel.target, records);
         }
-    }
-
-    /** The column PARTITION_KEY, cut to what Kinesis allows; otherwise a key that spreads rows, the same in every run. */
-    private static String partitionKey(Channel channel, Batch rows, int row, byte[] data) {
-        int column = channel.keyColumn;
-        String key = column < 0 || rows.column(column).isNull(row)
-                ? ""
-                : ValueText.of(channel.schema.type(column), rows.column(column), row);
-        if (key.isEmpty()) {
-            CRC32C checksum = new CRC32C();
-            checksum.update(data);
-            return Long.toHexString(checksum.getValue());
-        }
-        return key.substring(0, key.offsetByCodePoints(0, Math.min(256, key.codePointCount(0, key.length()))));
     }
 }

@@ -72,8 +72,8 @@ public final class Preview {
         List<LogRecord> recent = newRecords();
         time = (recent.isEmpty() ? log.now() : recent.get(0).logTime()) - (sample == null ? 0 : SAMPLE_AGE.toMillis());
         Map<String, Integer> shardCounts = new HashMap<>();
-        readers.forEach(
-                (intake, reader) -> shardCounts.put(intake.source().name(), intake.shardCountIn(reader.stream())));
+        intakes.forEach(intake -> log.stream(intake.stream())
+                .ifPresent(stream -> shardCounts.put(intake.source().name(), intake.shardCountIn(stream))));
         dataflow =
                 new Dataflow(plan, new Setup(time, program.references(), shardCounts, Set.of(), Set.of(), 1), output);
         if (sample != null) {
@@ -108,7 +108,7 @@ public final class Preview {
                 streams.put(stream.id(), stream);
                 readers.compute(
                         intake,
-                        (same, reader) -> reader != null && reader.stream().id() == stream.id()
+                        (same, reader) -> reader != null && reader.stream() == stream.id()
                                 ? reader
                                 : new SourceReader(intake, stream, 0));
             });

@@ -4,7 +4,9 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import pumphouse.connectors.Incoming;
+import pumphouse.connectors.ShardShare;
 import pumphouse.engine.Dataflow;
 import pumphouse.engine.Fault;
 import pumphouse.engine.Step;
@@ -19,19 +21,37 @@ import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.runtime.connect.Inbound;
+import pumphouse.sql.plan.Plan;
+import pumphouse.sql.plan.Source;
 
 /** Picks one source's records out of a run of the log, and decodes them. Confined to one thread. */
-final class SourceReader {
+public final class SourceReader {
     private static final Schema ENVELOPE = Schema.of(
             new Field("SHARD_ID", SqlType.VARCHAR),
             new Field("PARTITION_KEY", SqlType.VARCHAR),
             new Field("SEQUENCE_NUMBER", SqlType.VARCHAR));
 
-    private final Intake intake;
-    private final StreamInfo stream;
-    private final long startAfter;
+    private final Source source;
+    private final Scope scope;
+    private final boolean needsEnvelope;
     private final RecordDecoder decoder;
     private final boolean unpacks;
+
+    /**
+     * Which records are the source's.
+     *
+     * @param origin what messages call their stream
+     * @param framed whether a connector has written them: see {@link Inbound}
+     * @param started whether a record is past the source's start
+     */
+    public record Scope(long stream, String origin, ShardShare share, boolean framed, Predicate<LogRecord> started) {}
+
+    /** Is told what a connector has to say besides its records. */
+    public interface Listener {
+        void report(String source, Inbound.Report report);
+
+        void report(Fault fault);
+    }
 
     /**
      * What the source makes of a run. An <em>entry</em> is a row or a bad record, and takes one position in the step.
@@ -47,20 +67,52 @@ final class SourceReader {
         }
     }
 
+    public SourceReader(Source source, Plan plan, Scope scope) {
+        this(source, Intake.needsEnvelope(source, plan), scope);
+    }
+
     SourceReader(Intake intake, StreamInfo stream, long startAfter) {
-        this.intake = intake;
-        this.stream = stream;
-        this.startAfter = startAfter;
-        decoder = RecordDecoder.of(intake.source().layout(), intake.wantedFields());
-        unpacks = !Layouts.isRaw(intake.source().layout());
+        this(
+                intake.source(),
+                intake.needsEnvelope(),
+                new Scope(
+                        stream.id(),
+                        intake.durableStream().orElse(intake.source().name()),
+                        intake.share(),
+                        intake.supply() != null,
+                        record -> record.position() > startAfter));
     }
 
-    Intake intake() {
-        return intake;
+    private SourceReader(Source source, boolean needsEnvelope, Scope scope) {
+        this.source = source;
+        this.scope = scope;
+        this.needsEnvelope = needsEnvelope;
+        decoder = RecordDecoder.of(source.layout(), Intake.wantedFields(source));
+        unpacks = !Layouts.isRaw(source.layout());
     }
 
-    StreamInfo stream() {
-        return stream;
+    public static boolean decodesPartly(Source source) {
+        return Intake.wantedFields(source).size() < source.layout().fields().size();
+    }
+
+    /** What {@code readers} make of a run. The number of positions that each record takes is added to {@code entries}. */
+    public static Step step(List<LogRecord> run, List<SourceReader> readers, int[] entries) {
+        List<Taken> taken = readers.stream().map(reader -> reader.take(run)).toList();
+        taken.forEach(share -> share.countEntries(entries));
+        return LogFeed.step(run, readers, taken);
+    }
+
+    /** What a message calls a record. */
+    public static String place(String origin, String sequenceNumber) {
+        return origin + " record " + sequenceNumber;
+    }
+
+    long stream() {
+        return scope.stream;
+    }
+
+    Source source() {
+        return source;
     }
 
     Taken take(List<LogRecord> run) {
@@ -69,7 +121,7 @@ final class SourceReader {
         for (int place = 0; place < run.size(); place++) {
             LogRecord stored = run.get(place);
             if (takes(stored)) {
-                LogRecord record = intake.supply() == null ? stored : Inbound.unframed(stored);
+                LogRecord record = scope.framed ? Inbound.unframed(stored) : stored;
                 if (unpacks && KplAggregates.mayBeAggregate(record.data())) {
                     records.addAll(KplAggregates.unpack(record));
                 } else {
@@ -80,28 +132,39 @@ final class SourceReader {
                 }
             }
         }
-        String origin = intake.durableStream().orElse(intake.source().name());
-        return decode(records, places.buffer, index -> origin + " record " + SequenceNumbers.of(records.get(index)));
+        return decode(records, places.buffer, index -> place(scope.origin, SequenceNumbers.of(records.get(index))));
     }
 
     /** Whether {@code record} is its connector's, and is a report or was rejected: see {@link #obey}. */
-    boolean isTold(LogRecord record) {
-        if (intake.supply() == null || record.stream() != stream.id()) {
+    public boolean isTold(LogRecord record) {
+        if (!scope.framed || record.stream() != scope.stream) {
             return false;
         }
         Incoming.Use use = Inbound.useOf(record);
         return use == null || use == Incoming.Use.REJECTED;
     }
 
-    void obey(LogRecord record, Dataflow dataflow) {
-        String source = intake.source().name();
+    public void obey(LogRecord record, Listener listener) {
         if (Inbound.useOf(record) == null) {
-            Inbound.Report report = Inbound.reportOf(record);
-            dataflow.report(record.logTime(), source, report.partitions(), report.caughtUp());
-        } else if (record.position() > startAfter) {
+            listener.report(source.name(), Inbound.reportOf(record));
+        } else if (scope.started.test(record)) {
             String problem = Inbound.unframed(record).partitionKey();
-            dataflow.report(record.logTime(), new Fault(source, true, problem, record.logTime(), record.data()));
+            listener.report(new Fault(source.name(), true, problem, record.logTime(), record.data()));
         }
+    }
+
+    void obey(LogRecord record, Dataflow dataflow) {
+        obey(record, new Listener() {
+            @Override
+            public void report(String name, Inbound.Report report) {
+                dataflow.report(record.logTime(), name, report.partitions(), report.caughtUp());
+            }
+
+            @Override
+            public void report(Fault fault) {
+                dataflow.report(record.logTime(), fault);
+            }
+        });
     }
 
     /** Takes one record that failed before, as a run of its own. */
@@ -116,7 +179,7 @@ final class SourceReader {
         int[] positions = new int[decoded.rows().size()];
         int[] badPositions = new int[bad.size()];
         int[] shards = new int[positions.length];
-        BatchBuilder envelope = intake.needsEnvelope() ? new BatchBuilder(ENVELOPE, positions.length) : null;
+        BatchBuilder envelope = needsEnvelope ? new BatchBuilder(ENVELOPE, positions.length) : null;
         int row = 0;
         int badSeen = 0;
         for (int index = 0; index < taken.records.size(); index++) {
@@ -127,7 +190,7 @@ final class SourceReader {
                     badPositions[badSeen++] = position;
                     continue;
                 }
-                shards[row] = intake.share().numberOf(record.shard());
+                shards[row] = scope.share.numberOf(record.shard());
                 positions[row++] = position;
                 if (envelope != null) {
                     envelope.add(
@@ -136,18 +199,13 @@ final class SourceReader {
             }
         }
         return new Step.Arrivals(
-                intake.source().name(),
-                decoded,
-                positions,
-                badPositions,
-                shards,
-                envelope == null ? null : envelope.build());
+                source.name(), decoded, positions, badPositions, shards, envelope == null ? null : envelope.build());
     }
 
     private boolean takes(LogRecord record) {
-        return record.stream() == stream.id()
-                && record.position() > startAfter
-                && (intake.supply() == null ? intake.share().takes(record.shard()) : Inbound.isInput(record));
+        return record.stream() == scope.stream
+                && scope.started.test(record)
+                && (scope.framed ? Inbound.isInput(record) : scope.share.takes(record.shard()));
     }
 
     private Taken decode(List<LogRecord> records, int[] places, IntFunction<String> placeNames) {

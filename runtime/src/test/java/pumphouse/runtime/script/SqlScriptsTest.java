@@ -8,8 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -19,7 +17,6 @@ import pumphouse.sql.text.SqlText;
 class SqlScriptsTest {
     private static final Path ROOT = Path.of(System.getProperty("pumphouse.root"));
     private static final String WANTED = System.getProperty("scripts", "");
-    private static final Pattern FENCED = Pattern.compile("(?ms)^```sqltest\\n(.*?)^```");
 
     @TestFactory
     Stream<DynamicTest> scripts() throws IOException {
@@ -39,12 +36,7 @@ class SqlScriptsTest {
             for (Path file : files.filter(each -> each.toString().endsWith(".md"))
                     .sorted()
                     .toList()) {
-                SqlText page = read(file);
-                for (Matcher block = FENCED.matcher(page.content()); block.find(); ) {
-                    String linesAbove =
-                            page.content().substring(0, block.start(1)).replaceAll("[^\\n]+", "");
-                    cases.addAll(Script.parse(new SqlText(page.name(), linesAbove + block.group(1)), file.getParent()));
-                }
+                cases.addAll(Script.parseBlocks(read(file), file.getParent()));
             }
         }
         return tests(cases);
