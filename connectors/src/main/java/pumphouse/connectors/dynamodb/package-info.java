@@ -1,0 +1,2 @@
+/** The sink {@code dynamodb}: rows as the items of a table. */
+package pumphouse.connectors.dynamodb;

@@ -1,0 +1,114 @@
+package pumphouse.connectors.lambda;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import pumphouse.connectors.CommonOptions;
+import java.util.Deque;
+import pumphouse.connectors.Destination;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import pumphouse.connectors.Parcel;
+import pumphouse.formats.RecordEncoder;
+import pumphouse.connectors.SinkConnector;
+import java.nio.charset.StandardCharsets;
+import pumphouse.connectors.TryAgain;
+import java.util.UUID;
+
+/** Delivers rows as KDA did to a Lambda output. Only those that were not answered with {@code Ok} are sent again. */
+final class FunctionDestination implements Destination {
+    private static final String OK = "Ok";
+    private static final List<String> RESULTS = List.of(OK, "DeliveryFailed");
+
+    private final SinkConnector.Context context;
+    private final Invoker function;
+    private final RecordEncoder encoder;
+    private final Deque<Waiting> waiting = new ArrayDeque<>();
+    private String parcelId = "";
+
+    private record Waiting(String id, byte[] data, int failures) {}
+
+    FunctionDestination(SinkConnector.Context context, Invoker function) {
+        this.context = context;
+        this.function = function;
+        encoder = context.cargo().encoder(context.settings().get(CommonOptions.RECORD_FORMAT));
+    }
+
+    @Override
+    public void deliver(Parcel parcel) throws TryAgain, InterruptedException {
+        if (!parcel.id().equals(parcelId)) {
+            begin(parcel);
+        }
+        while (!waiting.isEmpty()) {
+            List<Waiting> sent = takeNext();
+            List<Waiting> failed = sent;
+            try {
+                List<JsonNode> answers = Events.call(function, eventOf(sent), RESULTS);
+                failed = IntStream.range(0, sent.size())
+                        .filter(index ->
+                                !answers.get(index).path("result").asText().equals(OK))
+                        .mapToObj(sent::get)
+                        .toList();
+            } catch (IOException failure) {
+                throw new TryAgain(failure);
+            } finally {
+                putBack(failed);
+            }
+            if (!failed.isEmpty()) {
+                throw new TryAgain("The function answered DeliveryFailed for %d of %d records"
+                        .formatted(failed.size(), sent.size()));
+            }
+        }
+    }
+
+    private void begin(Parcel parcel) {
+        waiting.clear();
+        for (int row = 0; row < parcel.size(); row++) {
+            byte[] data = encoder.encode(parcel.rows(), row);
+            if (Events.weight(data, "") > Events.LARGEST) {
+                String reason = "The record has " + data.length + " bytes, which in base64 is over Lambda's 6 MB";
+                parcel.refusals().report(List.of(new Parcel.Refusal(row, reason)));
+            } else {
+                UUID id = UUID.nameUUIDFromBytes(parcel.rowIds().apply(row).getBytes(StandardCharsets.UTF_8));
+                waiting.add(new Waiting(id.toString(), data, 0));
+            }
+        }
+        parcelId = parcel.id();
+    }
+
+    private List<Waiting> takeNext() {
+        List<Waiting> next = new ArrayList<>();
+        long room = Events.LARGEST;
+        while (!waiting.isEmpty() && Events.weight(waiting.getFirst().data(), "") <= room) {
+            room -= Events.weight(waiting.getFirst().data(), "");
+            next.add(waiting.removeFirst());
+        }
+        return next;
+    }
+
+    private void putBack(List<Waiting> failed) {
+        for (int index = failed.size() - 1; index >= 0; index--) {
+            Waiting record = failed.get(index);
+            waiting.addFirst(new Waiting(record.id(), record.data(), record.failures() + 1));
+        }
+    }
+
+    private ObjectNode eventOf(List<Waiting> records) {
+        ObjectNode event = Events.of(context.settings(), context.application());
+        ArrayNode list = event.putArray("records");
+        records.forEach(record -> list.addObject()
+                .put("recordId", record.id())
+                .put("data", record.data())
+                .putObject("lambdaDeliveryRecordMetadata")
+                .put("retryHint", record.failures()));
+        return event;
+    }
+
+    @Override
+    public void close() {
+        function.close();
+    }
+}

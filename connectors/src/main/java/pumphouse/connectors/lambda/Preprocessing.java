@@ -1,0 +1,36 @@
+package pumphouse.connectors.lambda;
+
+import pumphouse.connectors.aws.AwsOptions;
+import java.util.List;
+import pumphouse.connectors.Option;
+import pumphouse.connectors.OptionType;
+import pumphouse.sql.plan.Options;
+import pumphouse.connectors.Settings;
+
+/** The options with which a source passes its records through a function. */
+public final class Preprocessing {
+    public static final Option<FunctionTarget> PREPROCESS = Option.optional(
+            "preprocess", FunctionTarget.TYPE, "A function that each record passes through first. See [Lambda](lambda.md).");
+
+    static final Option<String> METADATA = Option.withDefault(
+            "preprocess_metadata",
+            OptionType.choice("kinesis", "firehose"),
+            "kinesis",
+            "Whether the function gets `kinesisStreamRecordMetadata` or `kinesisFirehoseRecordMetadata`.");
+
+    /** What a source takes only together with {@link #PREPROCESS}. */
+    public static final List<Option<?>> FURTHER_OPTIONS = AwsOptions.after(METADATA);
+
+    private Preprocessing() {}
+
+    public static boolean isAskedBy(Options source) {
+        return source.find(PREPROCESS.name()).isPresent();
+    }
+
+    /** Throws {@code SqlException}, and reaches nothing. */
+    public static void check(Settings settings) {
+        if (settings.states(PREPROCESS)) {
+            FunctionTarget.check(settings, PREPROCESS);
+        }
+    }
+}
