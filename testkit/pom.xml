@@ -33,6 +33,10 @@
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
 
   <profiles>
@@ -58,6 +62,20 @@
           <type>zip</type>
           <optional>true</optional>
         </dependency>
+        <dependency>
+          <groupId>org.gaul</groupId>
+          <artifactId>s3proxy</artifactId>
+          <version>4.1.0</version>
+          <classifier>jar-with-dependencies</classifier>
+          <scope>runtime</scope>
+          <optional>true</optional>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
       </dependencies>
       <build>
         <plugins>
@@ -73,6 +91,7 @@
                 <configuration>
                   <outputFile>${project.build.outputDirectory}/pumphouse/testkit/kafka.classpath</outputFile>
                   <excludeTypes>zip</excludeTypes>
+                  <excludeArtifactIds>s3proxy</excludeArtifactIds>
                 </configuration>
               </execution>
               <execution>
@@ -84,6 +103,17 @@
                 <configuration>
                   <outputFile>${project.build.outputDirectory}/pumphouse/testkit/opensearch.classpath</outputFile>
                   <includeArtifactIds>opensearch</includeArtifactIds>
+                </configuration>
+              </execution>
+              <execution>
+                <id>s3proxy</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.outputDirectory}/pumphouse/testkit/s3proxy.classpath</outputFile>
+                  <includeArtifactIds>s3proxy</includeArtifactIds>
                 </configuration>
               </execution>
             </executions>

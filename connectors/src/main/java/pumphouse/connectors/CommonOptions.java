@@ -1,6 +1,7 @@
 package pumphouse.connectors;
 
 import java.util.List;
+import pumphouse.connectors.lambda.Preprocessing;
 
 /** The options that the runtime reads, whatever the connector, and those of the connector {@code stream}. */
 public final class CommonOptions {
@@ -42,7 +43,7 @@ public final class CommonOptions {
     public static final Option<String> RECORD_FORMAT =
             Option.withDefault("format", OptionType.choice("json", "csv"), "json", "How a row is written as a record.");
 
-    static final List<Option<?>> OF_SOURCES = List.of(SOURCE_START);
+    static final List<Option<?>> OF_SOURCES = List.of(SOURCE_START, Preprocessing.PREPROCESS);
     static final List<Option<?>> OF_SINKS = List.of(SINK_START, NAMES, RAW);
     static final List<Option<?>> OF_STREAM_SOURCES = List.of(STREAM, SHARD_SHARE);
     static final List<Option<?>> OF_STREAM_SINKS = List.of(STREAM, RECORD_FORMAT);

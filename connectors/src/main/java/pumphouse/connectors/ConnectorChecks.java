@@ -3,6 +3,7 @@ package pumphouse.connectors;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.lambda.Preprocessing;
 import pumphouse.formats.Layouts;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Plan;
@@ -41,6 +42,7 @@ public final class ConnectorChecks {
                 Connectors.optionsOf(source),
                 Stream.concat(Layouts.OPTION_NAMES.stream(), TIME_OPTIONS.stream()));
         asFarAsKnown(() -> Connectors.of(source).ifPresent(connector -> connector.check(settings, source)));
+        asFarAsKnown(() -> Preprocessing.check(settings));
     }
 
     private static void checkEach(Options options, Settings settings, List<Option<?>> declared, Stream<String> others) {

@@ -3,6 +3,7 @@ package pumphouse.connectors;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import pumphouse.connectors.dynamodb.DynamoDbSink;
 import pumphouse.connectors.elasticsearch.ElasticsearchSink;
 import pumphouse.connectors.file.FileSink;
 import pumphouse.connectors.http.HttpConnector;
@@ -10,6 +11,10 @@ import pumphouse.connectors.http.WebhookConnector;
 import pumphouse.connectors.jdbc.JdbcSink;
 import pumphouse.connectors.kafka.KafkaSink;
 import pumphouse.connectors.kafka.KafkaSource;
+import pumphouse.connectors.kinesis.KinesisSink;
+import pumphouse.connectors.kinesis.KinesisSource;
+import pumphouse.connectors.lambda.LambdaSink;
+import pumphouse.connectors.lambda.Preprocessing;
 import pumphouse.connectors.s3.S3Sink;
 import pumphouse.connectors.slack.SlackConnector;
 import pumphouse.sql.plan.Options;
@@ -22,32 +27,20 @@ import pumphouse.sql.text.SqlException;
 
 /** Every connector, by name. */
 public final class Connectors {
-    // spotless:off
-    public static final List<SourceConnector> SOURCES = List.of(
-            // folder
-
-            new HttpConnector(), new KafkaSource()
-
-            // kinesis
-            );
+    public static final List<SourceConnector> SOURCES =
+            List.of(new HttpConnector(), new KafkaSource(), new KinesisSource());
 
     public static final List<SinkConnector> SINKS = List.of(
             new FileSink(),
             new S3Sink(),
-            new KafkaSink()
-
-            // kinesis
-
-            ,
+            new KafkaSink(),
+            new KinesisSink(),
             new JdbcSink(),
-            new ElasticsearchSink()
-
-            // dynamodb, lambda
-
-            ,
+            new ElasticsearchSink(),
+            new DynamoDbSink(),
+            new LambdaSink(),
             new WebhookConnector(),
             new SlackConnector());
-    // spotless:on
 
     private Connectors() {}
 
@@ -68,8 +61,9 @@ public final class Connectors {
 
     /** Every option of a source but those of its format and its time. */
     public static List<Option<?>> optionsOf(Source source) {
-        return both(
+        List<Option<?>> all = both(
                 of(source).map(Connector::options).orElse(CommonOptions.OF_STREAM_SOURCES), CommonOptions.OF_SOURCES);
+        return Preprocessing.isAskedBy(source.layout().options()) ? both(all, Preprocessing.FURTHER_OPTIONS) : all;
     }
 
     public static List<Option<?>> optionsOf(Sink sink) {
@@ -77,7 +71,7 @@ public final class Connectors {
     }
 
     private static List<Option<?>> both(List<Option<?>> own, List<Option<?>> common) {
-        return Stream.concat(own.stream(), common.stream()).toList();
+        return Stream.concat(own.stream(), common.stream()).distinct().toList();
     }
 
     private static <C extends Connector> Optional<C> named(Options options, List<C> connectors, String kind) {

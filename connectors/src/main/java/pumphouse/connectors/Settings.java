@@ -87,6 +87,11 @@ public final class Settings {
         return surroundings().folderForCommand(written(option));
     }
 
+    /** See {@link Surroundings#standIn}. */
+    public Optional<String> standIn(String function) {
+        return surroundings().standIn(function);
+    }
+
     /** The indexes of the columns that an option lists; none if it is absent. */
     public List<Integer> columns(Option<List<String>> option, Schema schema) {
         return find(option).orElse(List.of()).stream()

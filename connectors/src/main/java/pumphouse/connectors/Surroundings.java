@@ -2,6 +2,8 @@ package pumphouse.connectors;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import pumphouse.connectors.aws.StandIns;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Located;
 import pumphouse.sql.text.SqlException;
@@ -17,9 +19,23 @@ public interface Surroundings {
     /** The folder in which to run the command of {@code option}, if the application may run one. */
     Path folderForCommand(Located option);
 
+    /** What the machine's own user has put in the place of a Lambda function: a URL, a command or another function. */
+    default Optional<String> standIn(String function) {
+        return Optional.empty();
+    }
+
     /** For an application of the machine's own user, who may name anything. Paths are relative to {@code folder}. */
     static Surroundings of(Path folder, Map<String, String> environment) {
+        return of(folder, environment, StandIns.NONE);
+    }
+
+    static Surroundings of(Path folder, Map<String, String> environment, StandIns standIns) {
         return new Surroundings() {
+            @Override
+            public Optional<String> standIn(String function) {
+                return standIns.forFunction(function);
+            }
+
             @Override
             public String variable(String name, Located option) {
                 String value = environment.get(name);

@@ -33,6 +33,12 @@ public final class TryAgain extends IOException {
         return pause;
     }
 
+    /** For a failure of another kind, after which the source or destination is known to be good. */
+    public TryAgain(IOException cause) {
+        this(String.valueOf(cause.getMessage()));
+        initCause(cause);
+    }
+
     public Duration after() {
         return after;
     }

@@ -86,6 +86,16 @@ public final class Bench implements InstantSource {
         return parcel(builder.build());
     }
 
+    /** Rows for the sink of {@code sql}, with values as {@code Column.get} gives them. */
+    public Parcel parcelFor(String sql, List<? extends List<?>> rows) {
+        Plan plan = plan(sql);
+        Sink sink = plan.sinks().get(0);
+        Cargo cargo = Cargo.of(sink, plan, new Settings(sink.options(), surroundings));
+        BatchBuilder builder = new BatchBuilder(cargo.schema(), rows.size());
+        rows.forEach(row -> builder.add(row.toArray()));
+        return parcel(builder.build());
+    }
+
     /** Rows of text such as {@code a|null}. */
     public Parcel parcelOf(String... rows) {
         return parcel(Stream.of(rows)
@@ -102,7 +112,7 @@ public final class Bench implements InstantSource {
                 number,
                 rows,
                 new long[rows.size()],
-                0,
+                millis(),
                 row -> number + "-" + row,
                 refused::addAll);
     }

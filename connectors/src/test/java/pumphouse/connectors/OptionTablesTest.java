@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import pumphouse.connectors.lambda.Preprocessing;
 
 /** The manual's tables of options are made from the code. Run with -Dmanual.update=true to write them again. */
 class OptionTablesTest {
@@ -25,10 +26,16 @@ class OptionTablesTest {
     @Test
     void theManualHasEveryConnectorsOptionsAsTheyAre() throws IOException {
         Map<String, List<Option<?>>> tables = new HashMap<>(Map.of(
-                "every source", CommonOptions.OF_SOURCES,
-                "every sink", CommonOptions.OF_SINKS,
-                "source stream", CommonOptions.OF_STREAM_SOURCES,
-                "sink stream", CommonOptions.OF_STREAM_SINKS));
+                "every source",
+                CommonOptions.OF_SOURCES,
+                "every sink",
+                CommonOptions.OF_SINKS,
+                "preprocess",
+                Preprocessing.FURTHER_OPTIONS,
+                "source stream",
+                CommonOptions.OF_STREAM_SOURCES,
+                "sink stream",
+                CommonOptions.OF_STREAM_SINKS));
         Connectors.SOURCES.forEach(source -> tables.put("source " + source.name(), source.options()));
         Connectors.SINKS.forEach(sink -> tables.put("sink " + sink.name(), sink.options()));
         Set<String> found = new HashSet<>();

@@ -24,6 +24,7 @@ import pumphouse.sql.text.SqlText;
 final class Importer {
     private static final int MOST_PARALLEL_STREAMS = 64;
     private static final String USUAL_OUTPUT = "DESTINATION_SQL_STREAM";
+    private static final String UNKNOWN_FUNCTION = "unknown-function";
 
     private final Budget budget;
     private final List<Diagnostic> warnings = new ArrayList<>();
@@ -88,7 +89,10 @@ final class Importer {
         RecordSchema schema = RecordSchema.of(input.get("InputSchema"));
         Optional<String> stream = ResourceNames.of(input, "KinesisStreamsInput")
                 .or(() -> ResourceNames.of(input, "KinesisFirehoseInput"));
-        String comment = preprocessingComment(input);
+        Optional<String> function = Value.ifKnown(() -> Application.part(input, "InputProcessingConfiguration"))
+                .map(processing -> function(processing, "InputLambdaProcessor"));
+        boolean fromFirehose = Value.ifKnown(() -> Application.part(input, "KinesisFirehoseInput"))
+                .isPresent();
         for (int number = 1; number <= count; number++) {
             String name = RecordSchema.name(prefix) + String.format(Locale.ROOT, "_%03d", number);
             WithClause options = schema.options();
@@ -96,26 +100,24 @@ final class Importer {
             if (count > 1) {
                 options.text("shard_share", number + "/" + count);
             }
+            function.ifPresent(known -> options.text("preprocess", known));
+            if (function.isPresent() && fromFirehose) {
+                options.text("preprocess_metadata", "firehose");
+            }
             streams.add(name);
-            declare(
-                    input,
-                    (number == 1 ? comment : "") + "CREATE SOURCE " + Names.quote(name) + schema.columns() + options);
+            declare(input, "CREATE SOURCE " + Names.quote(name) + schema.columns() + options);
         }
     }
 
-    private String preprocessingComment(Value input) {
-        Optional<Value> processing = Value.ifKnown(() -> Application.part(input, "InputProcessingConfiguration"));
-        if (processing.isEmpty()) {
-            return "";
-        }
-        String lambda = ResourceNames.of(processing.get(), "InputLambdaProcessor")
-                .map(name -> "the Lambda " + name)
-                .orElse("a Lambda");
-        warnings.add(Faults.warning(
-                processing.get().span(),
-                "AWS passed this input through " + lambda + ", which Pumphouse does not call",
-                "Supply records as that Lambda returned them."));
-        return "-- AWS passed these records through " + lambda + " first. Supply them as it returned them.\n";
+    /** No result of the SQL depends on a Lambda's name, so one that is not known is no error. */
+    private String function(Value parent, String key) {
+        return ResourceNames.ofFunction(parent, key).orElseGet(() -> {
+            warnings.add(Faults.warning(
+                    parent.span(),
+                    "The name of this Lambda is not known, so it is called " + UNKNOWN_FUNCTION,
+                    "Give its ARN with --parameter, or say what to call with --lambda."));
+            return UNKNOWN_FUNCTION;
+        });
     }
 
     private void addTable(Value table) {
@@ -150,7 +152,7 @@ final class Importer {
         WithClause options = new WithClause();
         if (Value.ifKnown(() -> Application.part(output, "LambdaOutput")).isPresent()) {
             options.text("connector", "lambda");
-            ResourceNames.of(output, "LambdaOutput").ifPresent(name -> options.text("function", name));
+            options.text("function", function(output, "LambdaOutput"));
         } else {
             options.text("connector", "stream");
             ResourceNames.of(output, "KinesisStreamsOutput")

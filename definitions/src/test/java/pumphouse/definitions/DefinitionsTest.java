@@ -62,7 +62,7 @@ class DefinitionsTest extends ProjectTest {
                   - NamePrefix: IN
                     InputParallelism: {Count: 2}
                     InputProcessingConfiguration:
-                      InputLambdaProcessor: {ResourceARN: "arn:aws:lambda:r:1:function:unzip:$LATEST"}
+                      InputLambdaProcessor: {ResourceARN: "arn:aws:lambda:r:000000000000:function:unzip:$LATEST"}
                     InputSchema:
                       RecordColumns: [{Name: A, SqlType: "decimal( 5, 2 )", Mapping: ignored}]
                       RecordFormat:
@@ -80,25 +80,22 @@ class DefinitionsTest extends ProjectTest {
                 """);
 
         assertThat(application.texts().get(0).content()).isEqualTo("""
-                -- AWS passed these records through the Lambda unzip:$LATEST first. Supply them as it returned them.
                 CREATE SOURCE IN_001 (
                     A DECIMAL(5,2))
                   WITH (format = 'csv', mapping = 'kda', header = false, delimiter = ';', \
-                row_delimiter = U&'\\000D\\000A', shard_share = '1/2');
+                row_delimiter = U&'\\000D\\000A', shard_share = '1/2', preprocess = 'unzip:$LATEST');
 
                 CREATE SOURCE IN_002 (
                     A DECIMAL(5,2))
                   WITH (format = 'csv', mapping = 'kda', header = false, delimiter = ';', \
-                row_delimiter = U&'\\000D\\000A', shard_share = '2/2');
+                row_delimiter = U&'\\000D\\000A', shard_share = '2/2', preprocess = 'unzip:$LATEST');
 
                 CREATE REFERENCE TABLE "it's ""here""\" (
                     "select" INT PATH '$[''a b'']',
                     B INT PATH '$.b')
                   WITH (format = 'json', mapping = 'kda', row_path = '$.rows', path = 'o''clock.json');
                 """);
-        assertThat(Project.warnings(application))
-                .containsExactly(
-                        "AWS passed this input through the Lambda unzip:$LATEST, which Pumphouse does not call");
+        assertThat(Project.warnings(application)).isEmpty();
     }
 
     @Test
@@ -110,7 +107,7 @@ class DefinitionsTest extends ProjectTest {
                 Outputs:
                   - Name: GONE
                   - Name: error_stream
-                    LambdaOutput: {ResourceARN: "arn:aws:lambda:r:1:function:page"}
+                    LambdaOutput: {ResourceARN: "arn:aws:lambda:r:123456789012:function:page"}
                   - KinesisStreamsOutput: {ResourceARN: "arn:aws:kinesis:r:1:stream/${SECRET}"}
                 """);
 
@@ -118,7 +115,7 @@ class DefinitionsTest extends ProjectTest {
                 .containsExactly("The application creates no stream GONE, so an output is left out");
         assertThat(application.texts().get(1).content()).isEqualTo("""
                 CREATE SINK "output_1" FROM "error_stream"
-                  WITH (connector = 'lambda', function = 'page', names = 'folded');
+                  WITH (connector = 'lambda', function = 'arn:aws:lambda:r:123456789012:function:page', names = 'folded');
 
                 CREATE SINK "output_2" FROM DESTINATION_SQL_STREAM
                   WITH (connector = 'stream', names = 'folded');

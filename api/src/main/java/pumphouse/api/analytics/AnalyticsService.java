@@ -45,7 +45,7 @@ public final class AnalyticsService implements AwsService {
     public static List<AwsService> bothVersions(StreamLog log, ApplicationControl applications, Allowances allowances) {
         Buckets buckets = new Buckets(allowances);
         Lifecycle lifecycle = new Lifecycle(log, applications, buckets);
-        SchemaDiscovery discovery = new SchemaDiscovery(log, buckets);
+        SchemaDiscovery discovery = new SchemaDiscovery(log, buckets, allowances.standIns());
         return Stream.of(Version.values())
                 .<AwsService>map(version -> new AnalyticsService(version, lifecycle, discovery))
                 .toList();

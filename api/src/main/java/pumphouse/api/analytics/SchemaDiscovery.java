@@ -2,20 +2,30 @@ package pumphouse.api.analytics;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.api.aws.AwsException;
 import pumphouse.api.aws.Members;
+import pumphouse.connectors.Incoming;
+import pumphouse.connectors.Settings;
+import pumphouse.connectors.Surroundings;
+import pumphouse.connectors.aws.StandIns;
+import pumphouse.connectors.lambda.FunctionTarget;
+import pumphouse.connectors.lambda.Preprocessing;
+import pumphouse.connectors.lambda.Preprocessor;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.Discovery;
 import pumphouse.formats.InputException;
@@ -36,7 +46,7 @@ import pumphouse.sql.text.Span;
 import pumphouse.sql.text.SqlText;
 
 /** Answers DiscoverInputSchema, from records that a stream already has or from the start of a file. */
-record SchemaDiscovery(StreamLog log, Buckets buckets) {
+record SchemaDiscovery(StreamLog log, Buckets buckets, StandIns standIns) {
     private static final int SAMPLE_RECORDS = 200;
     private static final int SAMPLE_BYTES = 1 << 20;
     private static final int MOST_COLUMNS = 1000;
@@ -45,23 +55,59 @@ record SchemaDiscovery(StreamLog log, Buckets buckets) {
         if (request.has("ResourceARN") == request.has("S3Configuration")) {
             throw AwsException.invalidArgument("Give either a ResourceARN or an S3Configuration");
         }
-        List<String> records = request.has("ResourceARN")
+        List<byte[]> raw = request.has("ResourceARN")
                 ? fromStream(Resources.stream(request.path("ResourceARN").asText()), Position.in(request))
                 : fromFile(buckets.fileOf(request.path("S3Configuration")));
+        JsonNode function = request.at("/InputProcessingConfiguration/InputLambdaProcessor/ResourceARN");
+        List<byte[]> records = function.isMissingNode() ? raw : preprocessed(raw, function.asText());
+        List<String> processed = function.isMissingNode() ? null : shown(records);
         String sample = records.stream()
+                .map(record -> new String(record, StandardCharsets.UTF_8))
                 .map(record -> record.endsWith("\n") ? record : record + "\n")
                 .collect(Collectors.joining());
-        List<String> shown = records.subList(0, Math.min(records.size(), SAMPLE_RECORDS));
         try {
-            return describe(sample).with("RawInputRecords", shown);
+            return describe(sample).with("RawInputRecords", shown(raw)).with("ProcessedInputRecords", processed);
         } catch (InputException unreadable) {
-            throw new AwsException("UnableToDetectSchemaException", String.valueOf(unreadable.getMessage()))
-                    .with("RawInputRecords", shown);
+            AwsException refusal = undetected(String.valueOf(unreadable.getMessage()), raw);
+            throw processed == null ? refusal : refusal.with("ProcessedInputRecords", processed);
         }
     }
 
+    /** Only a Lambda's own name is passed on, since other text would be taken for a command. */
+    private List<byte[]> preprocessed(List<byte[]> raw, String arn) {
+        if (new FunctionTarget(arn).nameInAws().isEmpty()) {
+            throw AwsException.invalidArgument(arn + " is not the ARN of a function");
+        }
+        Span nowhere = new Span(new SqlText("The request", ""), 0, 0);
+        Settings settings = new Settings(
+                new Options(Map.of(Preprocessing.PREPROCESS.name(), new Located(arn, nowhere)), nowhere),
+                Surroundings.of(Path.of(""), Map.of(), standIns));
+        try (Preprocessor function =
+                new Preprocessor(settings, "discovery", "sample", () -> Instant.ofEpochMilli(log.now()))) {
+            function.add(raw.stream().map(record -> Incoming.of(0, "", record)).toList());
+            return function.finish().stream()
+                    .flatMap(Optional::stream)
+                    .filter(record -> record.use() == Incoming.Use.PROCESSED)
+                    .map(Incoming::data)
+                    .toList();
+        } catch (IOException failure) {
+            throw undetected(settings.secrets(List.of()).describe(failure), raw);
+        }
+    }
+
+    private static AwsException undetected(String why, List<byte[]> raw) {
+        return new AwsException("UnableToDetectSchemaException", why).with("RawInputRecords", shown(raw));
+    }
+
+    private static List<String> shown(List<byte[]> records) {
+        return records.stream()
+                .limit(SAMPLE_RECORDS)
+                .map(record -> new String(record, StandardCharsets.UTF_8))
+                .toList();
+    }
+
     /** From TRIM_HORIZON, the oldest records. Otherwise recent ones, looking ever further back until there are some. */
-    private List<String> fromStream(String name, Position position) {
+    private List<byte[]> fromStream(String name, Position position) {
         StreamInfo stream =
                 log.stream(name).orElseThrow(() -> AwsException.invalidArgument("There is no stream called " + name));
         long now = log.now();
@@ -74,7 +120,7 @@ record SchemaDiscovery(StreamLog log, Buckets buckets) {
         }
         return records.stream()
                 .flatMap(record -> KplAggregates.unpack(record).stream())
-                .map(record -> new String(record.data(), StandardCharsets.UTF_8))
+                .map(LogRecord::data)
                 .toList();
     }
 
@@ -83,10 +129,13 @@ record SchemaDiscovery(StreamLog log, Buckets buckets) {
     }
 
     /** Its lines, each with its end. One that the size of the sample cuts is left out. */
-    private static List<String> fromFile(Path file) {
+    private static List<byte[]> fromFile(Path file) {
         byte[] bytes = Buckets.read(file, SAMPLE_BYTES);
         List<String> lines = List.of(new String(bytes, StandardCharsets.UTF_8).split("(?<=\n)", 0));
-        return bytes.length == SAMPLE_BYTES && lines.size() > 1 ? lines.subList(0, lines.size() - 1) : lines;
+        return lines.stream()
+                .limit(lines.size() - (bytes.length == SAMPLE_BYTES && lines.size() > 1 ? 1 : 0))
+                .map(line -> line.getBytes(StandardCharsets.UTF_8))
+                .toList();
     }
 
     private static Members describe(String sample) {

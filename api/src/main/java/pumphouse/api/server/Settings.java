@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pumphouse.api.rest.Tiles;
+import pumphouse.connectors.aws.StandIns;
 import pumphouse.runtime.server.Allowances;
 import pumphouse.store.StoreSettings;
 
@@ -89,6 +90,22 @@ public record Settings(
                 tls,
                 allowedHosts,
                 allowances,
+                idleTimeout,
+                mostBufferedBytes,
+                store,
+                tiles);
+    }
+
+    public Settings withStandIns(StandIns standIns) {
+        return new Settings(
+                data,
+                host,
+                port,
+                pgPort,
+                keys,
+                tls,
+                allowedHosts,
+                allowances.with(standIns),
                 idleTimeout,
                 mostBufferedBytes,
                 store,

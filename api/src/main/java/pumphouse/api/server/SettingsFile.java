@@ -3,6 +3,7 @@ package pumphouse.api.server;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,8 +14,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import pumphouse.api.aws.Role;
 import pumphouse.api.rest.Tiles;
+import pumphouse.connectors.Option;
+import pumphouse.connectors.OptionType;
+import pumphouse.connectors.aws.AwsOptions;
+import pumphouse.connectors.aws.StandIns;
+import pumphouse.connectors.lambda.FunctionTarget;
 import pumphouse.definitions.document.Documents;
 import pumphouse.definitions.document.Node;
 import pumphouse.runtime.server.Allowances;
@@ -75,6 +82,8 @@ public final class SettingsFile {
                 "allowed_hosts",
                 "idle_timeout",
                 "allow",
+                "lambdas",
+                "firehose",
                 "store",
                 "tiles");
         return new Settings(
@@ -93,7 +102,12 @@ public final class SettingsFile {
                                 tls.get("key").path()))
                         .orElse(null),
                 top.texts("allowed_hosts", "[\\w.-]+|\\[[0-9A-Fa-f:.]+]", "a host name, with no scheme or port"),
-                top.find("allow").map(SettingsFile::allowances).orElse(defaults.allowances()),
+                top.find("allow")
+                        .map(SettingsFile::allowances)
+                        .orElse(defaults.allowances())
+                        .with(new StandIns(
+                                lambdas(top.child("lambdas")),
+                                top.find("firehose").map(SettingsFile::buckets).orElse(null))),
                 top.find("idle_timeout").map(Setting::length).orElse(defaults.idleTimeout()),
                 defaults.mostBufferedBytes(),
                 top.find("store").map(SettingsFile::store).orElse(defaults.store()),
@@ -122,6 +136,30 @@ public final class SettingsFile {
         return new Allowances(
                 allow.list("folders").stream().map(Setting::path).toList(),
                 allow.texts("variables", "\\w+", "the name of a variable"));
+    }
+
+    private static Map<String, String> lambdas(Setting lambdas) {
+        return lambdas.entries().keySet().stream()
+                .collect(Collectors.toMap(
+                        name -> name,
+                        name -> lambdas.child(name).of(FunctionTarget.TYPE).strip()));
+    }
+
+    private static StandIns.Buckets buckets(Setting firehose) {
+        if (firehose.find("folder").isPresent()) {
+            return new StandIns.Buckets(
+                    firehose.withOnly("folder").get("folder").path(), Map.of());
+        }
+        firehose.withOnly(
+                Stream.concat(Stream.of("folder"), AwsOptions.ALL.stream().map(Option::name))
+                        .toArray(String[]::new));
+        Map<String, String> options = new HashMap<>();
+        AwsOptions.ALL.forEach(option ->
+                firehose.find(option.name()).ifPresent(given -> options.put(option.name(), given.of(option.type()))));
+        if (!options.containsKey("region") && !options.containsKey("endpoint")) {
+            throw firehose.wrong("needs a folder, a region or an endpoint");
+        }
+        return new StandIns.Buckets(null, options);
     }
 
     private static List<Key> keys(List<Setting> entries) {
@@ -238,6 +276,15 @@ public final class SettingsFile {
                 }
             }
             throw wrong("must be " + expected);
+        }
+
+        /** The text, which must be of that type. */
+        String of(OptionType<?> type) {
+            String text = matching("(?s).*", type.description());
+            if (type.reader().apply(text).isEmpty()) {
+                throw wrong("must be " + type.description());
+            }
+            return text;
         }
 
         Path path() {

@@ -16,12 +16,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 import pumphouse.runtime.server.Allowances;
 import pumphouse.runtime.server.Deployment;
 import pumphouse.sql.text.SqlText;
+import pumphouse.testkit.Eventually;
+import pumphouse.testkit.TestLambda;
 import software.amazon.awssdk.services.kinesisanalytics.model.ApplicationDetail;
 import software.amazon.awssdk.services.kinesisanalytics.model.ApplicationStatus;
 import software.amazon.awssdk.services.kinesisanalytics.model.ApplicationSummary;
 import software.amazon.awssdk.services.kinesisanalytics.model.ApplicationUpdate;
+import software.amazon.awssdk.services.kinesisanalytics.model.DiscoverInputSchemaResponse;
 import software.amazon.awssdk.services.kinesisanalytics.model.Input;
 import software.amazon.awssdk.services.kinesisanalytics.model.InputDescription;
+import software.amazon.awssdk.services.kinesisanalytics.model.InputProcessingConfiguration;
 import software.amazon.awssdk.services.kinesisanalytics.model.Output;
 import software.amazon.awssdk.services.kinesisanalytics.model.RecordColumn;
 import software.amazon.awssdk.services.kinesisanalytics.model.SourceSchema;
@@ -178,7 +182,9 @@ class FirstVersionTest extends WithServer {
         start("NOW");
         put("{\"deep\":{\"n\":3}}");
 
-        assertThat(results("totals.RESULTS")).containsExactly("{\"TOTAL\":30}");
+        Eventually.passes(() -> assertThat(lambda.events())
+                .extracting(event -> TestLambda.textOf(event.at("/records/0")))
+                .containsExactly("{\"TOTAL\":30}"));
         ApplicationDetail detail = describe();
         assertThat(detail.inputDescriptions().get(0).inputSchema()).isEqualTo(schema("JSON", moved));
         assertThat(detail.inputDescriptions().get(0).inAppStreamNames()).endsWith("SOURCE_SQL_STREAM_002");
@@ -186,6 +192,30 @@ class FirstVersionTest extends WithServer {
                 .isNull();
         assertThat(detail.outputDescriptions().get(0).lambdaOutputDescription().resourceARN())
                 .isEqualTo(LAMBDA);
+    }
+
+    @Test
+    void anInputPassesThroughItsLambdaInDiscoveryAndWhenRunning() {
+        InputProcessingConfiguration processing = InputProcessingConfiguration.builder()
+                .inputLambdaProcessor(function -> function.resourceARN(LAMBDA).roleARN(ROLE))
+                .build();
+        put("3", "4");
+
+        DiscoverInputSchemaResponse found = first.discoverInputSchema(
+                request -> request.resourceARN(arn("in")).roleARN(ROLE).inputProcessingConfiguration(processing));
+        assertThat(found.rawInputRecords()).containsExactly("3", "4");
+        assertThat(found.processedInputRecords()).containsExactly("{\"n\":3}", "{\"n\":4}");
+        assertThat(found.inputSchema().recordColumns())
+                .extracting(RecordColumn::name)
+                .containsExactly("n");
+
+        create(TOTALS);
+        first.addApplicationInputProcessingConfiguration(request -> request.applicationName(APP)
+                .currentApplicationVersionId(1L)
+                .inputId("1.1")
+                .inputProcessingConfiguration(processing));
+        start("TRIM_HORIZON");
+        Eventually.passes(() -> assertThat(totals()).containsExactly(3, 7));
     }
 
     @Test

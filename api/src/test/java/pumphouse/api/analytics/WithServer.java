@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -18,10 +19,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
+import pumphouse.connectors.aws.StandIns;
 import pumphouse.log.NewRecord;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Transaction;
 import pumphouse.runtime.server.Allowances;
+import pumphouse.testkit.TestLambda;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
@@ -49,6 +52,10 @@ abstract class WithServer {
     @TempDir
     Path folder;
 
+    /** As a preprocessor it makes a record of a bare number. As an output it takes everything. */
+    final TestLambda lambda = TestLambda.forEachRecord((record, answer) -> answer.put("result", "Ok")
+            .put("data", ("{\"n\":" + TestLambda.textOf(record) + "}").getBytes(StandardCharsets.UTF_8)));
+
     Server server;
     KinesisAnalyticsClient first;
     KinesisAnalyticsV2Client second;
@@ -68,6 +75,7 @@ abstract class WithServer {
         first.close();
         second.close();
         server.close();
+        lambda.close();
     }
 
     void start(Allowances allowances) {
@@ -81,7 +89,8 @@ abstract class WithServer {
                         List.of(),
                         null,
                         Set.of(),
-                        allowances,
+                        allowances.with(
+                                new StandIns(Map.of(StandIns.EVERY, lambda.url().toString()), null)),
                         usual.idleTimeout(),
                         usual.mostBufferedBytes(),
                         null,

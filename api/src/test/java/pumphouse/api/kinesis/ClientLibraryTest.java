@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
@@ -12,6 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import pumphouse.testkit.NodeServer;
 import software.amazon.awssdk.services.cloudwatch.CloudWatchAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
@@ -44,7 +46,9 @@ import software.amazon.kinesis.retrieval.polling.PollingConfig;
 @Timeout(120)
 class ClientLibraryTest extends WithStream {
     private static final int KEYS = 20;
-    private static final String APPLICATION = "reader";
+
+    /** Also the name of the table of leases. */
+    private final String application = "reader-" + UUID.randomUUID();
 
     /** Each is a partition key, a colon and a round. */
     private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
@@ -54,25 +58,24 @@ class ClientLibraryTest extends WithStream {
     void readsEachKeyInOrderThroughASplitAndAMerge(boolean fanOut) throws Exception {
         create(1);
         List<String> read = new ArrayList<>();
-        try (Dynalite leases = Dynalite.start()) {
-            Scheduler scheduler = scheduler(leases, fanOut);
-            Thread worker = new Thread(scheduler, "client-library");
-            worker.start();
-            try {
-                putRound(1);
+        NodeServer leases = NodeServer.dynalite();
+        Scheduler scheduler = scheduler(leases, fanOut);
+        Thread worker = new Thread(scheduler, "client-library");
+        worker.start();
+        try {
+            putRound(1);
+            read.add(received.take());
+            putRound(2);
+            split(0, MIDDLE);
+            putRound(3);
+            merge(1, 2);
+            putRound(4);
+            while (read.size() < 4 * KEYS) {
                 read.add(received.take());
-                putRound(2);
-                split(0, MIDDLE);
-                putRound(3);
-                merge(1, 2);
-                putRound(4);
-                while (read.size() < 4 * KEYS) {
-                    read.add(received.take());
-                }
-            } finally {
-                scheduler.shutdown();
-                worker.join();
             }
+        } finally {
+            scheduler.shutdown();
+            worker.join();
         }
 
         assertThat(received).isEmpty();
@@ -92,13 +95,13 @@ class ClientLibraryTest extends WithStream {
                         .toList()));
     }
 
-    private Scheduler scheduler(Dynalite leases, boolean fanOut) {
+    private Scheduler scheduler(NodeServer leases, boolean fanOut) {
         KinesisAsyncClient async = asyncKinesis();
         ConfigsBuilder configs = new ConfigsBuilder(
                 new SingleStreamTracker(
                         STREAM,
                         InitialPositionInStreamExtended.newInitialPosition(InitialPositionInStream.TRIM_HORIZON)),
-                APPLICATION,
+                application,
                 async,
                 withLeaseTable(client(DynamoDbAsyncClient.builder(), leases.address(), "dummy", SECRET)),
                 client(CloudWatchAsyncClient.builder()),
@@ -126,8 +129,8 @@ class ClientLibraryTest extends WithStream {
     }
 
     /** The library would add the index to a table of its own making, which the emulator cannot do. */
-    private static DynamoDbAsyncClient withLeaseTable(DynamoDbAsyncClient database) {
-        database.createTable(table -> table.tableName(APPLICATION)
+    private DynamoDbAsyncClient withLeaseTable(DynamoDbAsyncClient database) {
+        database.createTable(table -> table.tableName(application)
                         .billingMode(BillingMode.PAY_PER_REQUEST)
                         .attributeDefinitions(text("leaseKey"), text("leaseOwner"))
                         .keySchema(key("leaseKey", KeyType.HASH))

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.api.rest.Deployments;
@@ -18,6 +19,7 @@ import pumphouse.api.server.Settings;
 import pumphouse.api.server.SettingsFile;
 import pumphouse.api.server.StartException;
 import pumphouse.cli.ExitStatus;
+import pumphouse.cli.LambdaOptions;
 import pumphouse.cli.Subcommand;
 import pumphouse.cli.Terminal;
 import pumphouse.log.LogException;
@@ -80,6 +82,9 @@ final class ServeCommand extends Subcommand {
     @Option(names = "--parameter", paramLabel = "NAME=VALUE", description = "A CloudFormation parameter.")
     Map<String, String> parameters = new LinkedHashMap<>();
 
+    @Mixin
+    LambdaOptions lambdas = new LambdaOptions();
+
     @Override
     protected int run(Terminal terminal) throws IOException {
         System.getProperties()
@@ -111,11 +116,12 @@ final class ServeCommand extends Subcommand {
         checkPort("--pg-port", pgPort);
         Settings defaults = Settings.of(DEFAULT_DATA, Settings.DEFAULT_PORT);
         Settings stated = config == null ? defaults : SettingsFile.read(config, defaults, System.getenv());
-        return stated.withPlace(
-                data == null ? stated.data() : data,
-                host == null ? stated.host() : host,
-                port == null ? stated.port() : port,
-                pgPort == null ? stated.pgPort() : pgPort);
+        return stated.withStandIns(stated.allowances().standIns().withLambdas(lambdas.standIns()))
+                .withPlace(
+                        data == null ? stated.data() : data,
+                        host == null ? stated.host() : host,
+                        port == null ? stated.port() : port,
+                        pgPort == null ? stated.pgPort() : pgPort);
     }
 
     private static void checkPort(String option, @Nullable Integer number) {

@@ -1,5 +1,6 @@
 package pumphouse.connectors.aws;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -34,7 +35,7 @@ public final class AwsClients {
      * @param patience how long the service may stay silent
      */
     public static <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C build(
-            B builder, Settings settings, String resource, Duration patience) {
+            B builder, Settings settings, String resource, Duration patience) throws IOException {
         settings.find(AwsOptions.ENDPOINT).ifPresent(builder::endpointOverride);
         credentials(settings).map(StaticCredentialsProvider::create).ifPresent(builder::credentialsProvider);
         return builder.region(region(settings, resource))
@@ -54,16 +55,15 @@ public final class AwsClients {
         });
     }
 
-    private static Region region(Settings settings, String resource) {
+    private static Region region(Settings settings, String resource) throws IOException {
         Matcher arn = REGION_OF_ARN.matcher(resource);
-        return settings.find(AwsOptions.REGION)
-                .or(() -> arn.lookingAt() ? Optional.of(arn.group(1)) : Optional.empty())
-                .map(Region::of)
-                .orElseGet(() -> defaultRegion(settings.states(AwsOptions.ENDPOINT)));
+        Optional<String> known = settings.find(AwsOptions.REGION)
+                .or(() -> arn.lookingAt() ? Optional.of(arn.group(1)) : Optional.empty());
+        return known.isPresent() ? Region.of(known.get()) : defaultRegion(settings.states(AwsOptions.ENDPOINT));
     }
 
     /** A service that is not at AWS seldom minds the region, and is no reason to ask EC2 for one. */
-    private static Region defaultRegion(boolean elsewhere) {
+    private static Region defaultRegion(boolean elsewhere) throws IOException {
         AwsRegionProviderChain chain = elsewhere
                 ? new AwsRegionProviderChain(
                         new SystemSettingsRegionProvider(), new AwsProfileRegionProvider(), () -> Region.US_EAST_1)
@@ -71,7 +71,7 @@ public final class AwsClients {
         try {
             return chain.getRegion();
         } catch (SdkClientException nowhere) {
-            throw new IllegalStateException("No AWS region is known: give the option region, or set AWS_REGION");
+            throw new IOException("No AWS region is known: give the option region, or set AWS_REGION");
         }
     }
 }

@@ -1,15 +1,16 @@
 package pumphouse.connectors.dynamodb;
 
-import pumphouse.connectors.aws.AwsOptions;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import pumphouse.connectors.Batching;
 import pumphouse.connectors.Cargo;
 import pumphouse.connectors.Destination;
-import java.time.Duration;
-import java.util.List;
 import pumphouse.connectors.Option;
 import pumphouse.connectors.OptionType;
 import pumphouse.connectors.Settings;
 import pumphouse.connectors.SinkConnector;
+import pumphouse.connectors.aws.AwsOptions;
 
 /** The sink {@code dynamodb}. */
 public final class DynamoDbSink implements SinkConnector {
@@ -40,7 +41,7 @@ public final class DynamoDbSink implements SinkConnector {
     }
 
     @Override
-    public Destination open(Context context) {
+    public Destination open(Context context) throws IOException {
         return new TableDestination(context.settings(), context.cargo().schema());
     }
 }

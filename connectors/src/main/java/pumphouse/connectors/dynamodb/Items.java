@@ -1,31 +1,32 @@
 package pumphouse.connectors.dynamodb;
 
-import java.util.ArrayList;
-import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
-import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import pumphouse.rows.Batch;
-import java.math.BigDecimal;
-import pumphouse.rows.Field;
-import pumphouse.rows.GeoPoint;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import software.amazon.awssdk.services.dynamodb.model.KeySchemaElement;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import pumphouse.sql.Names;
 import java.util.Optional;
-import software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType;
+import pumphouse.formats.ValueText;
+import pumphouse.rows.Batch;
+import pumphouse.rows.Column;
+import pumphouse.rows.Field;
+import pumphouse.rows.GeoPoint;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
-import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 import pumphouse.rows.TypeKind;
-import pumphouse.formats.ValueText;
+import pumphouse.sql.Names;
 import pumphouse.sql.syntax.Wording;
-import static java.util.Objects.requireNonNull;
-
 import software.amazon.awssdk.core.SdkBytes;
-import pumphouse.rows.Column;
+import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.KeySchemaElement;
+import software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType;
+import software.amazon.awssdk.services.dynamodb.model.TableDescription;
+
 /** Makes items of rows, for one table's key. Immutable. */
 final class Items {
     private final Schema schema;

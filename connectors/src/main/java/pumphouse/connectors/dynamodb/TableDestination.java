@@ -1,28 +1,30 @@
 package pumphouse.connectors.dynamodb;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import pumphouse.connectors.aws.AwsClients;
-import java.util.stream.Collectors;
 import java.util.Deque;
-import pumphouse.connectors.Destination;
-import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import pumphouse.connectors.Parcel;
-import pumphouse.rows.Schema;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.Destination;
+import pumphouse.connectors.Parcel;
 import pumphouse.connectors.Settings;
 import pumphouse.connectors.TryAgain;
-import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
-import static java.util.Objects.requireNonNull;
-
+import pumphouse.connectors.aws.AwsClients;
+import pumphouse.rows.Schema;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
+import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
+import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
+
 /**
  * Puts the last row of each key in a parcel, with BatchWriteItem. That call refuses a key that comes twice, and keeps no
  * order, so no two rows of one key are ever on their way together.
@@ -43,7 +45,7 @@ final class TableDestination implements Destination {
     /** For each key that is still to be written, its rows. The earlier ones stand by in case the last is refused. */
     private final Map<List<Object>, Deque<Integer>> waiting = new LinkedHashMap<>();
 
-    TableDestination(Settings settings, Schema schema) {
+    TableDestination(Settings settings, Schema schema) throws IOException {
         this.schema = schema;
         table = settings.get(DynamoDbSink.TABLE);
         client = AwsClients.build(DynamoDbClient.builder(), settings, table, AwsClients.USUAL_PATIENCE);
@@ -95,14 +97,15 @@ final class TableDestination implements Destination {
                 .toList();
         Set<List<Object>> unprocessed;
         try {
-            unprocessed = client
-                    .batchWriteItem(request -> request.requestItems(Map.of(table, writes)))
-                    .unprocessedItems()
-                    .values()
-                    .stream()
-                    .flatMap(List::stream)
-                    .map(write -> known.keyOf(write.putRequest().item()))
-                    .collect(Collectors.toSet());
+            unprocessed =
+                    client
+                            .batchWriteItem(request -> request.requestItems(Map.of(table, writes)))
+                            .unprocessedItems()
+                            .values()
+                            .stream()
+                            .flatMap(List::stream)
+                            .map(write -> known.keyOf(write.putRequest().item()))
+                            .collect(Collectors.toSet());
         } catch (DynamoDbException failure) {
             if (failure.statusCode() != TOO_LARGE
                     && !INVALID.equals(failure.awsErrorDetails().errorCode())) {
@@ -113,7 +116,8 @@ final class TableDestination implements Destination {
         }
         keys.stream().filter(key -> !unprocessed.contains(key)).forEach(waiting::remove);
         if (!unprocessed.isEmpty()) {
-            throw new TryAgain("DynamoDB left " + unprocessed.size() + " items unprocessed, as it does when throttling");
+            throw new TryAgain(
+                    "DynamoDB left " + unprocessed.size() + " items unprocessed, as it does when throttling");
         }
     }
 
@@ -144,7 +148,7 @@ final class TableDestination implements Destination {
             return new Items(
                     schema,
                     client.describeTable(request -> request.tableName(table)).table());
-        } catch (software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException missing) {
+        } catch (ResourceNotFoundException missing) {
             throw new IOException("DynamoDB has no table " + table, missing);
         }
     }

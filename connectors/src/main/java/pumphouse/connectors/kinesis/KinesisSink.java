@@ -1,16 +1,17 @@
 package pumphouse.connectors.kinesis;
 
-import pumphouse.connectors.aws.AwsOptions;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import pumphouse.connectors.Batching;
 import pumphouse.connectors.Cargo;
 import pumphouse.connectors.CommonOptions;
 import pumphouse.connectors.Destination;
-import java.time.Duration;
-import java.util.List;
 import pumphouse.connectors.Option;
 import pumphouse.connectors.OptionType;
 import pumphouse.connectors.Settings;
 import pumphouse.connectors.SinkConnector;
+import pumphouse.connectors.aws.AwsOptions;
 
 /** The sink {@code kinesis}. */
 public final class KinesisSink implements SinkConnector {
@@ -41,7 +42,7 @@ public final class KinesisSink implements SinkConnector {
     }
 
     @Override
-    public Destination open(Context context) {
+    public Destination open(Context context) throws IOException {
         return new StreamDestination(context.settings(), context.cargo());
     }
 }

@@ -1,19 +1,23 @@
 package pumphouse.connectors.kinesis;
 
-import pumphouse.connectors.aws.AwsOptions;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import pumphouse.connectors.Option;
 import pumphouse.connectors.OptionType;
 import pumphouse.connectors.RecordSource;
 import pumphouse.connectors.Settings;
-import pumphouse.sql.plan.Source;
 import pumphouse.connectors.SourceConnector;
+import pumphouse.connectors.aws.AwsOptions;
+import pumphouse.sql.plan.Source;
 
 /** The source {@code kinesis}. */
 public final class KinesisSource implements SourceConnector {
     static final Option<Duration> EVERY = Option.withDefault(
-            "every", OptionType.INTERVAL, "1 second", "How often each shard is asked, once it has been read to its end.");
+            "every",
+            OptionType.INTERVAL,
+            "1 second",
+            "How often each shard is asked, once it has been read to its end.");
 
     @Override
     public String name() {
@@ -37,7 +41,7 @@ public final class KinesisSource implements SourceConnector {
     }
 
     @Override
-    public RecordSource open(Context context) {
+    public RecordSource open(Context context) throws IOException {
         return new ShardReader(context);
     }
 }

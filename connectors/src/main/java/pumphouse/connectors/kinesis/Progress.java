@@ -1,20 +1,21 @@
 package pumphouse.connectors.kinesis;
 
-import java.util.BitSet;
-import java.util.stream.Collectors;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.kinesis.model.Shard;
+
 /**
  * How far each shard of a stream has been read, and which may be read next. It is the source's position, stored as JSON.
  *
@@ -32,7 +33,8 @@ record Progress(int version, long created, long since, Map<String, Place> shards
      * @param after the sequence number of the last record that was taken
      * @param readTo every record that arrived before this time has been taken; 0 if that is not known yet
      */
-    record Place(List<String> parents, int partition, @Nullable String after, long readTo, boolean ended) {
+    record Place(
+            List<String> parents, int partition, @Nullable String after, long readTo, boolean ended) {
         boolean readable() {
             return partition != NO_PARTITION && !ended;
         }
@@ -45,7 +47,8 @@ record Progress(int version, long created, long since, Map<String, Place> shards
     static Progress decode(byte[] position) throws IOException {
         JsonNode stored = JSON.readTree(position);
         if (stored.path("version").asInt() != FORMAT_VERSION) {
-            throw new IOException("The position is in format " + stored.path("version") + ", which this program cannot read");
+            throw new IOException(
+                    "The position is in format " + stored.path("version") + ", which this program cannot read");
         }
         return JSON.treeToValue(stored, Progress.class);
     }
@@ -95,7 +98,13 @@ record Progress(int version, long created, long since, Map<String, Place> shards
     }
 
     int partitions() {
-        return 1 + Math.max(0, shards.values().stream().mapToInt(Place::partition).max().orElse(0));
+        return 1
+                + Math.max(
+                        0,
+                        shards.values().stream()
+                                .mapToInt(Place::partition)
+                                .max()
+                                .orElse(0));
     }
 
     /** Whether a shard has ended whose children are not known yet. */
@@ -110,7 +119,8 @@ record Progress(int version, long created, long since, Map<String, Place> shards
     void advance(String shard, @Nullable String after, long readTo, boolean ended) {
         Place place = of(shard);
         shards.put(
-                shard, new Place(place.parents(), place.partition(), after == null ? place.after() : after, readTo, ended));
+                shard,
+                new Place(place.parents(), place.partition(), after == null ? place.after() : after, readTo, ended));
     }
 
     private boolean isOver(String shard) {

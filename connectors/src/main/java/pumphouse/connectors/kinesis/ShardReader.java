@@ -1,34 +1,35 @@
 package pumphouse.connectors.kinesis;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.function.Consumer;
 import java.util.Deque;
-import java.time.Duration;
-import software.amazon.awssdk.services.kinesis.model.ExpiredIteratorException;
-import pumphouse.connectors.Fetched;
-import software.amazon.awssdk.services.kinesis.model.GetRecordsResponse;
-import software.amazon.awssdk.services.kinesis.model.GetShardIteratorRequest;
 import java.util.HashMap;
-import java.io.IOException;
-import pumphouse.connectors.Incoming;
-import java.time.Instant;
 import java.util.List;
-import software.amazon.awssdk.services.kinesis.model.ListShardsResponse;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.kinesis.model.ProvisionedThroughputExceededException;
+import pumphouse.connectors.Fetched;
+import pumphouse.connectors.Incoming;
 import pumphouse.connectors.RecordSource;
-import software.amazon.awssdk.services.kinesis.model.ShardIteratorType;
 import pumphouse.connectors.SourceConnector;
 import pumphouse.connectors.StartPoint;
+import software.amazon.awssdk.services.kinesis.model.ExpiredIteratorException;
+import software.amazon.awssdk.services.kinesis.model.GetRecordsResponse;
+import software.amazon.awssdk.services.kinesis.model.GetShardIteratorRequest;
+import software.amazon.awssdk.services.kinesis.model.ListShardsResponse;
+import software.amazon.awssdk.services.kinesis.model.ProvisionedThroughputExceededException;
+import software.amazon.awssdk.services.kinesis.model.Record;
+import software.amazon.awssdk.services.kinesis.model.Shard;
+import software.amazon.awssdk.services.kinesis.model.ShardIteratorType;
 import software.amazon.awssdk.services.kinesis.model.StreamDescriptionSummary;
 
-import software.amazon.awssdk.services.kinesis.model.Shard;
-import software.amazon.awssdk.services.kinesis.model.Record;
-import java.time.temporal.ChronoUnit;
 /** Reads a stream in rounds, each of which asks every readable shard once. A fetch is a round, or a part of a large one. */
 final class ShardReader implements RecordSource {
     private static final int MOST_RECORDS = 10_000;
@@ -50,7 +51,7 @@ final class ShardReader implements RecordSource {
     private byte @Nullable [] position;
     private boolean behind;
 
-    ShardReader(SourceConnector.Context context) {
+    ShardReader(SourceConnector.Context context) throws IOException {
         this.context = context;
         position = context.position();
         every = Collections.max(List.of(context.settings().get(KinesisSource.EVERY), LEAST_PAUSE));
@@ -97,7 +98,8 @@ final class ShardReader implements RecordSource {
         }
         Progress stored = Progress.decode(position);
         if (stored.created() != created) {
-            tellOfLoss("The stream has been made anew, and is read from its start. What was unread in the old one is gone");
+            tellOfLoss(
+                    "The stream has been made anew, and is read from its start. What was unread in the old one is gone");
             return follow(Progress.start(created, StartPoint.EARLIEST.time()), shards);
         }
         follow(stored, shards);
@@ -107,8 +109,10 @@ final class ShardReader implements RecordSource {
                 .toEpochMilli();
         stored.shards().forEach((shard, place) -> {
             if (place.readable() && place.readTo() > 0 && place.readTo() + READ_TO_STEP.toMillis() < oldestKept) {
-                tellOfLoss("%s had been read up to %s, and the stream keeps nothing from before %s. Records may have expired"
-                        .formatted(shard, Instant.ofEpochMilli(place.readTo()), Instant.ofEpochMilli(oldestKept)));
+                tellOfLoss(
+                        "%s had been read up to %s, and the stream keeps nothing from before %s. Records may have expired"
+                                .formatted(
+                                        shard, Instant.ofEpochMilli(place.readTo()), Instant.ofEpochMilli(oldestKept)));
             }
         });
         return stored;
@@ -178,7 +182,7 @@ final class ShardReader implements RecordSource {
                     .from(new Incoming.Origin(
                             shard, last, record.approximateArrivalTimestamp().toEpochMilli())));
         }
-        long lag = requireNonNullElse(page.millisBehindLatest(), 0L);
+        long lag = Objects.requireNonNullElse(page.millisBehindLatest(), 0L);
         long readTo = context.clock().millis() - lag;
         boolean ended = page.nextShardIterator() == null;
         progress.advance(shard, last, readTo - readTo % READ_TO_STEP.toMillis(), ended);
@@ -204,8 +208,9 @@ final class ShardReader implements RecordSource {
 
     private String iterator(String shard, Consumer<GetShardIteratorRequest.Builder> place) {
         return stream.client()
-                .getShardIterator(request -> place.accept(
-                        request.streamName(stream.name()).streamARN(stream.arn()).shardId(shard)))
+                .getShardIterator(request -> place.accept(request.streamName(stream.name())
+                        .streamARN(stream.arn())
+                        .shardId(shard)))
                 .shardIterator();
     }
 

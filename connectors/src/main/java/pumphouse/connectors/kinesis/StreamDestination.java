@@ -1,25 +1,26 @@
 package pumphouse.connectors.kinesis;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import pumphouse.connectors.Cargo;
 import pumphouse.connectors.CommonOptions;
-import java.util.Deque;
 import pumphouse.connectors.Destination;
-import java.util.HashSet;
-import software.amazon.awssdk.services.kinesis.model.KinesisException;
-import java.util.List;
 import pumphouse.connectors.Parcel;
+import pumphouse.connectors.Settings;
+import pumphouse.connectors.TryAgain;
+import pumphouse.formats.RecordEncoder;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.kinesis.model.KinesisException;
 import software.amazon.awssdk.services.kinesis.model.ProvisionedThroughputExceededException;
 import software.amazon.awssdk.services.kinesis.model.PutRecordsRequestEntry;
 import software.amazon.awssdk.services.kinesis.model.PutRecordsResultEntry;
-import pumphouse.formats.RecordEncoder;
-import java.util.Set;
-import pumphouse.connectors.Settings;
-import java.nio.charset.StandardCharsets;
-import pumphouse.connectors.TryAgain;
 
-import software.amazon.awssdk.core.SdkBytes;
 /**
  * Puts a parcel's rows with PutRecords. When some of a request's records fail, they go again, and so do the later ones of
  * the same partition key: the last record of a key is then still its latest row.
@@ -55,7 +56,7 @@ final class StreamDestination implements Destination {
         }
     }
 
-    StreamDestination(Settings settings, Cargo cargo) {
+    StreamDestination(Settings settings, Cargo cargo) throws IOException {
         encoder = cargo.encoder(settings.get(CommonOptions.RECORD_FORMAT));
         keys = cargo.partitionKey();
         stream = RemoteStream.open(settings);

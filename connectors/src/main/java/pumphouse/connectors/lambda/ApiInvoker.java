@@ -1,19 +1,20 @@
 package pumphouse.connectors.lambda;
 
-import pumphouse.connectors.aws.AwsClients;
-import java.time.Duration;
 import java.io.IOException;
-import software.amazon.awssdk.services.lambda.model.InvokeResponse;
-import software.amazon.awssdk.services.lambda.LambdaClient;
+import java.time.Duration;
 import pumphouse.connectors.Settings;
-
+import pumphouse.connectors.aws.AwsClients;
 import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.lambda.LambdaClient;
+import software.amazon.awssdk.services.lambda.model.InvokeResponse;
+
 /** Calls a function through Lambda's API. */
 final class ApiInvoker implements Invoker {
     private final LambdaClient client;
     private final String function;
 
-    ApiInvoker(Settings settings, String function, Duration patience) {
+    ApiInvoker(Settings settings, String function, Duration patience) throws IOException {
         this.function = function;
         client = AwsClients.build(LambdaClient.builder(), settings, function, patience);
     }
@@ -25,7 +26,7 @@ final class ApiInvoker implements Invoker {
         try {
             response = client.invoke(
                     request -> request.functionName(function).payload(SdkBytes.fromByteArrayUnsafe(event)));
-        } catch (software.amazon.awssdk.core.exception.SdkException failure) {
+        } catch (SdkException failure) {
             throw new IOException("The function " + function + " could not be called", failure);
         }
         byte[] answer = response.payload().asByteArrayUnsafe();

@@ -1,17 +1,18 @@
 package pumphouse.connectors.lambda;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
-import java.io.RandomAccessFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
 /**
  * Runs a command for each event, with the event as its standard input and the answer as its standard output. All three
  * streams are files, so a command can block on none of them.
@@ -24,14 +25,16 @@ record CommandInvoker(List<String> command, Path folder, Duration patience) impl
         try (InputStream script = requireNonNull(CommandInvoker.class.getResourceAsStream("call_handler.py"))) {
             String source = new String(script.readAllBytes(), StandardCharsets.UTF_8);
             return new CommandInvoker(
-                    List.of("python3", "-B", "-c", source, handler, Long.toString(patience.toSeconds())), folder, patience);
+                    List.of("python3", "-B", "-c", source, handler, Long.toString(patience.toSeconds())),
+                    folder,
+                    patience);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
     }
 
     @Override
-    public byte[] invoke(byte[] event) throws IOException, InterruptedException {
+    public byte[] invoke(byte[] event) throws IOException {
         Path scratch = Files.createTempDirectory("pumphouse-");
         Path input = scratch.resolve("event");
         Path output = scratch.resolve("answer");
@@ -56,12 +59,15 @@ record CommandInvoker(List<String> command, Path folder, Duration patience) impl
         }
     }
 
-    private int await(Process process) throws IOException, InterruptedException {
+    private int await(Process process) throws IOException {
         try {
             if (!process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new IOException("The function's command took more than " + patience.toSeconds() + " seconds");
             }
             return process.exitValue();
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("The function's command was stopped");
         } finally {
             if (process.isAlive()) {
                 List<ProcessHandle> children = process.descendants().toList();

@@ -1,22 +1,22 @@
 package pumphouse.connectors.lambda;
 
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import pumphouse.connectors.aws.AwsOptions;
-import java.util.HashMap;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import pumphouse.connectors.Settings;
 import java.util.UUID;
+import pumphouse.connectors.Settings;
+import pumphouse.connectors.aws.AwsOptions;
 import pumphouse.sql.syntax.Wording;
 
-import com.fasterxml.jackson.core.StreamReadConstraints;
 /** What KDA's two kinds of event, and the answers to them, have in common. */
 final class Events {
     /** Lambda's limit for an event, less room for what is not a record. */
@@ -55,8 +55,7 @@ final class Events {
      *
      * @throws IOException if the call fails, or a record has not exactly one answer with one of {@code results}
      */
-    static List<JsonNode> call(Invoker function, ObjectNode event, List<String> results)
-            throws IOException, InterruptedException {
+    static List<JsonNode> call(Invoker function, ObjectNode event, List<String> results) throws IOException {
         Map<String, JsonNode> byId = new HashMap<>();
         for (JsonNode record : recordsOf(function.invoke(JSON.writeValueAsBytes(event)))) {
             String id = record.path("recordId").asText();

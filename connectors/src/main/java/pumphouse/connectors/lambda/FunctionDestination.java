@@ -1,22 +1,22 @@
 package pumphouse.connectors.lambda;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import pumphouse.connectors.CommonOptions;
 import java.util.Deque;
-import pumphouse.connectors.Destination;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import pumphouse.connectors.Parcel;
-import pumphouse.formats.RecordEncoder;
-import pumphouse.connectors.SinkConnector;
-import java.nio.charset.StandardCharsets;
-import pumphouse.connectors.TryAgain;
 import java.util.UUID;
+import java.util.stream.IntStream;
+import pumphouse.connectors.CommonOptions;
+import pumphouse.connectors.Destination;
+import pumphouse.connectors.Parcel;
+import pumphouse.connectors.SinkConnector;
+import pumphouse.connectors.TryAgain;
+import pumphouse.formats.RecordEncoder;
 
 /** Delivers rows as KDA did to a Lambda output. Only those that were not answered with {@code Ok} are sent again. */
 final class FunctionDestination implements Destination {
@@ -38,7 +38,7 @@ final class FunctionDestination implements Destination {
     }
 
     @Override
-    public void deliver(Parcel parcel) throws TryAgain, InterruptedException {
+    public void deliver(Parcel parcel) throws TryAgain {
         if (!parcel.id().equals(parcelId)) {
             begin(parcel);
         }

@@ -1,16 +1,17 @@
 package pumphouse.connectors.lambda;
 
-import pumphouse.connectors.aws.AwsOptions;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import pumphouse.connectors.Option;
 import pumphouse.connectors.OptionType;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import pumphouse.connectors.Settings;
-import java.util.function.Supplier;
-import java.net.URI;
+import pumphouse.connectors.aws.AwsOptions;
 
 /** What an option such as {@code preprocess} names: a function in AWS, a URL, a Python handler or a command. */
 public record FunctionTarget(String text) {
@@ -22,7 +23,7 @@ public record FunctionTarget(String text) {
     public static final String NONE = "none";
 
     private static final Pattern IN_AWS =
-            Pattern.compile("(?:arn:[\\w:-]+:function:)?([\\w-]{1,64})(?::(?:\\$LATEST|[\\w-]+))?");
+            Pattern.compile("(?:arn:[\\w:-]+:function:)?([\\w.-]{1,128})(?::[\\w$-]{1,128})?");
     private static final String PYTHON = "python:";
 
     /** The function's name without its ARN or qualifier, if it is one in AWS. */
@@ -42,17 +43,19 @@ public record FunctionTarget(String text) {
     }
 
     /** Empty if its stand-in is {@link #NONE}. */
-    static Optional<Invoker> open(Settings settings, Option<FunctionTarget> option, Duration patience) {
+    static Optional<Invoker> open(Settings settings, Option<FunctionTarget> option, Duration patience)
+            throws IOException {
         FunctionTarget named = settings.get(option);
         Optional<String> standIn = named.nameInAws().flatMap(settings::standIn);
         if (standIn.isEmpty()) {
             return Optional.of(named.open(settings, () -> settings.folderForCommand(option), patience));
         }
-        return standIn.filter(text -> !text.equals(NONE))
-                .map(text -> new FunctionTarget(text).open(settings, () -> Path.of(""), patience));
+        return standIn.get().equals(NONE)
+                ? Optional.empty()
+                : Optional.of(new FunctionTarget(standIn.get()).open(settings, () -> Path.of(""), patience));
     }
 
-    private Invoker open(Settings settings, Supplier<Path> folder, Duration patience) {
+    private Invoker open(Settings settings, Supplier<Path> folder, Duration patience) throws IOException {
         if (nameInAws().isPresent()) {
             return new ApiInvoker(settings, text, patience);
         }

@@ -11,7 +11,7 @@ interface Invoker extends Closeable {
     int LARGEST_ANSWER = 64 << 20;
 
     /** Throws if the function cannot be reached, fails or takes too long. */
-    byte[] invoke(byte[] event) throws IOException, InterruptedException;
+    byte[] invoke(byte[] event) throws IOException;
 
     @Override
     default void close() {}

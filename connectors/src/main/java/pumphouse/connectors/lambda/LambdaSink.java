@@ -1,16 +1,16 @@
 package pumphouse.connectors.lambda;
 
-import pumphouse.connectors.aws.AwsOptions;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import pumphouse.connectors.Batching;
 import pumphouse.connectors.Cargo;
 import pumphouse.connectors.CommonOptions;
 import pumphouse.connectors.Destination;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
 import pumphouse.connectors.Option;
 import pumphouse.connectors.Settings;
 import pumphouse.connectors.SinkConnector;
+import pumphouse.connectors.aws.AwsOptions;
 
 /** The sink {@code lambda}. */
 public final class LambdaSink implements SinkConnector {
@@ -45,7 +45,8 @@ public final class LambdaSink implements SinkConnector {
         return new FunctionDestination(
                 context,
                 FunctionTarget.open(context.settings(), FUNCTION, PATIENCE)
-                        .orElseThrow(() -> new IOException(
-                                "The function's stand-in is none, which is for preprocessing: rows cannot be delivered to it")));
+                        .orElseThrow(
+                                () -> new IOException(
+                                        "The function's stand-in is none, which is for preprocessing: rows cannot be delivered to it")));
     }
 }

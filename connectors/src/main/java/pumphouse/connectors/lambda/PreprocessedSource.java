@@ -1,12 +1,12 @@
 package pumphouse.connectors.lambda;
 
-import java.util.ArrayList;
-import pumphouse.connectors.Fetched;
 import java.io.IOException;
-import pumphouse.connectors.Incoming;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.Fetched;
+import pumphouse.connectors.Incoming;
 import pumphouse.connectors.RecordSource;
 import pumphouse.connectors.TryAgain;
 

@@ -1,16 +1,18 @@
 package pumphouse.connectors.lambda;
 
-import pumphouse.connectors.aws.AwsOptions;
 import java.util.List;
 import pumphouse.connectors.Option;
 import pumphouse.connectors.OptionType;
-import pumphouse.sql.plan.Options;
 import pumphouse.connectors.Settings;
+import pumphouse.connectors.aws.AwsOptions;
+import pumphouse.sql.plan.Options;
 
 /** The options with which a source passes its records through a function. */
 public final class Preprocessing {
     public static final Option<FunctionTarget> PREPROCESS = Option.optional(
-            "preprocess", FunctionTarget.TYPE, "A function that each record passes through first. See [Lambda](lambda.md).");
+            "preprocess",
+            FunctionTarget.TYPE,
+            "A function that each record passes through first. See [Preprocessing](preprocess.md).");
 
     static final Option<String> METADATA = Option.withDefault(
             "preprocess_metadata",

@@ -1,27 +1,28 @@
 package pumphouse.connectors.lambda;
 
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.Base64;
-import java.io.Closeable;
-import java.time.Duration;
-import java.io.IOException;
-import pumphouse.connectors.Incoming;
-import java.time.InstantSource;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import pumphouse.sql.text.Located;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
 import java.util.Optional;
-import pumphouse.connectors.Settings;
 import java.util.SortedMap;
-import pumphouse.sql.plan.Source;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.CommonOptions;
+import pumphouse.connectors.Incoming;
+import pumphouse.connectors.Settings;
 
 /**
  * Passes records through a source's function, as KDA did: each call has records of one shard. Confined to one thread.
@@ -54,20 +55,20 @@ public final class Preprocessor implements Closeable {
     private long eventBytes = USUAL_EVENT_BYTES;
     private long sequenceNumber;
 
-    public Preprocessor(Settings settings, String application, Source source, InstantSource clock) {
+    public Preprocessor(Settings settings, String application, String source, InstantSource clock) throws IOException {
         this.settings = settings;
         this.application = application;
         this.clock = clock;
         firehose = settings.get(Preprocessing.METADATA).equals("firehose");
-        String stream = source.layout()
-                .options()
-                .find("stream")
-                .map(Located::value)
-                .orElse(source.name());
+        String stream = settings.states(CommonOptions.STREAM)
+                ? settings.written(CommonOptions.STREAM).value()
+                : source;
         streamArn = stream.startsWith("arn:")
                 ? stream
                 : Events.arn(
-                        settings, firehose ? "firehose" : "kinesis", (firehose ? "deliverystream/" : "stream/") + stream);
+                        settings,
+                        firehose ? "firehose" : "kinesis",
+                        (firehose ? "deliverystream/" : "stream/") + stream);
         function = FunctionTarget.open(settings, Preprocessing.PREPROCESS, PATIENCE)
                 .orElse(null);
         sequenceNumber = clock.millis() * 1_000_000;
@@ -82,7 +83,7 @@ public final class Preprocessor implements Closeable {
      * Gives, for each record that was added, what it has become: {@code PROCESSED}, {@code REJECTED}, or nothing if it was
      * dropped. After a failure it may be called again, and goes on with the records that have no answer yet.
      */
-    public List<Optional<Incoming>> finish() throws IOException, InterruptedException {
+    public List<Optional<Incoming>> finish() throws IOException {
         Map<Object, List<Integer>> byShard = new LinkedHashMap<>();
         for (int index = 0; index < records.size(); index++) {
             Incoming record = records.get(index);
@@ -94,7 +95,8 @@ public final class Preprocessor implements Closeable {
                 outcomes.put(index, rejected(record, "it is too large for the function: in base64 it is over 6 MB"));
             } else if (!outcomes.containsKey(index)) {
                 Incoming.Origin origin = record.origin();
-                byShard.computeIfAbsent(origin == null ? record.partition() : origin.shard(), shard -> new ArrayList<>())
+                byShard.computeIfAbsent(
+                                origin == null ? record.partition() : origin.shard(), shard -> new ArrayList<>())
                         .add(index);
             }
         }
@@ -110,7 +112,7 @@ public final class Preprocessor implements Closeable {
     }
 
     /** Gives how many of them it took. */
-    private int callWithFirst(List<Integer> indexes) throws IOException, InterruptedException {
+    private int callWithFirst(List<Integer> indexes) throws IOException {
         ObjectNode event = Events.of(settings, application).put("streamArn", streamArn);
         ArrayNode sent = event.putArray("records");
         long bytes = 0;
@@ -132,7 +134,7 @@ public final class Preprocessor implements Closeable {
     }
 
     private void describe(Incoming record, ObjectNode sent) {
-        Incoming.Origin origin = requireNonNullElseGet(
+        Incoming.Origin origin = Objects.requireNonNullElseGet(
                 record.origin(),
                 () -> new Incoming.Origin(
                         String.format(Locale.ROOT, "shardId-%012d", record.partition()),
@@ -163,7 +165,8 @@ public final class Preprocessor implements Closeable {
             throw new IOException(wrong);
         }
         try {
-            return Base64.getDecoder().decode(answer.path("data").asText().replace("\n", "").replace("\r", ""));
+            return Base64.getDecoder()
+                    .decode(answer.path("data").asText().replace("\n", "").replace("\r", ""));
         } catch (IllegalArgumentException malformed) {
             throw new IOException(wrong, malformed);
         }

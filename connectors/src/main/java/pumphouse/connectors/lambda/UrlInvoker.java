@@ -1,12 +1,13 @@
 package pumphouse.connectors.lambda;
 
-import java.time.Duration;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
-
 import java.net.HttpURLConnection;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Objects;
+
 /** Posts the event to a URL, such as that of Lambda's Runtime Interface Emulator. No message quotes the URL. */
 record UrlInvoker(URI url, Duration patience) implements Invoker {
     private static final int CONNECT_MILLIS = 10_000;
@@ -31,7 +32,7 @@ record UrlInvoker(URI url, Duration patience) implements Invoker {
         }
         try (InputStream body = status < HttpURLConnection.HTTP_BAD_REQUEST
                 ? connection.getInputStream()
-                : requireNonNullElse(connection.getErrorStream(), InputStream.nullInputStream())) {
+                : Objects.requireNonNullElse(connection.getErrorStream(), InputStream.nullInputStream())) {
             byte[] answer = Invoker.readAnswer(body);
             if (status != HttpURLConnection.HTTP_OK || connection.getHeaderField("X-Amz-Function-Error") != null) {
                 throw new IOException("The function at %s failed, with the status %d: %s"

@@ -72,7 +72,6 @@ final class ParquetFiles {
         }
     }
 
-    /** An interval is text, since Parquet's own cannot be negative. */
     private static String typeOf(SqlType type) {
         return switch (type.kind()) {
             case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, DATE, TIME, TIMESTAMP ->

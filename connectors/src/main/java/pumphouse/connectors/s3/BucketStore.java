@@ -22,7 +22,7 @@ final class BucketStore implements ObjectStore {
     private final String bucket;
 
     /** Other services than AWS seldom have a host name for each bucket, or know its newer checksums. */
-    BucketStore(Settings settings) {
+    BucketStore(Settings settings) throws IOException {
         bucket = settings.get(S3Sink.BUCKET);
         client = AwsClients.build(
                 S3Client.builder()

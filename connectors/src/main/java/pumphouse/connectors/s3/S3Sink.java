@@ -1,5 +1,6 @@
 package pumphouse.connectors.s3;
 
+import java.io.IOException;
 import java.util.List;
 import pumphouse.connectors.Cargo;
 import pumphouse.connectors.Option;
@@ -33,7 +34,7 @@ public final class S3Sink extends ObjectSink {
     }
 
     @Override
-    protected ObjectStore openStore(Context context) {
+    protected ObjectStore openStore(Context context) throws IOException {
         return new BucketStore(context.settings());
     }
 }

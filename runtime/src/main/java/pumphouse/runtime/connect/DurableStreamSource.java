@@ -13,6 +13,7 @@ import pumphouse.connectors.SourceConnector;
 import pumphouse.log.Bookmark;
 import pumphouse.log.LogException;
 import pumphouse.log.LogRecord;
+import pumphouse.log.SequenceNumbers;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.StreamReader;
@@ -64,7 +65,11 @@ public record DurableStreamSource(StreamLog log, String stream) implements Sourc
                         records.stream()
                                 .filter(record -> share.takes(record.shard()))
                                 .map(record -> Incoming.of(
-                                        share.numberOf(record.shard()), record.partitionKey(), record.data()))
+                                                share.numberOf(record.shard()), record.partitionKey(), record.data())
+                                        .from(new Incoming.Origin(
+                                                SequenceNumbers.shardId(record.shard()),
+                                                SequenceNumbers.of(record),
+                                                record.logTime())))
                                 .toList(),
                         moved ? reader.bookmark().toString().getBytes(StandardCharsets.US_ASCII) : null,
                         share.countAmong(info().shards().size()),

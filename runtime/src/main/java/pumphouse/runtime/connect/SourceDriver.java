@@ -19,6 +19,9 @@ import pumphouse.connectors.RecordSource;
 import pumphouse.connectors.Settings;
 import pumphouse.connectors.SourceConnector;
 import pumphouse.connectors.StartPoint;
+import pumphouse.connectors.lambda.PreprocessedSource;
+import pumphouse.connectors.lambda.Preprocessing;
+import pumphouse.connectors.lambda.Preprocessor;
 import pumphouse.log.LogException;
 import pumphouse.log.NewRecord;
 import pumphouse.log.StreamInfo;
@@ -149,9 +152,13 @@ public final class SourceDriver extends Driver {
         reportBehind();
         SourceConnector.Context context = new SourceConnector.Context(
                 job.settings, job.source, job.start, cursor().position, () -> Instant.ofEpochMilli(log.now()));
-        // PREPROCESS: wrap the RecordSource here.
         RecordSource opened = job.connector.open(context);
         source = opened;
+        if (job.settings.states(Preprocessing.PREPROCESS)) {
+            opened = new PreprocessedSource(
+                    opened, new Preprocessor(job.settings, job.application, job.source.name(), context.clock()));
+            source = opened;
+        }
         return opened;
     }
 

@@ -62,6 +62,11 @@ record Host(@Nullable Path folder, Allowances allowances) implements Surrounding
         return folder;
     }
 
+    @Override
+    public Optional<String> standIn(String function) {
+        return allowances.standIns().forFunction(function);
+    }
+
     Deployment.File read(Located path) {
         try {
             Path file = resolve(Settings.expand(path, this))
