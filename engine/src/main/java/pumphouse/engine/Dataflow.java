@@ -99,6 +99,11 @@ public final class Dataflow {
         }
     }
 
+    /** From now on, those rows fail. No snapshot remembers this. */
+    public void withhold(Withholding rows) {
+        graph.context().withhold(rows);
+    }
+
     /** Gives a pump rows that once failed in it, at the log's time {@code now}. */
     public void replay(long now, Replay replay) {
         run(new Step(1, new long[] {now}, List.of()), StepContext.Phase.RECORDS, replay);

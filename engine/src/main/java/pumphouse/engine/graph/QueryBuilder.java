@@ -71,7 +71,13 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         return wiring.passThrough(
                 stream,
                 node.schema(),
-                new ScanOperator(node, stream, wiring.pump(), wiring.tallies(), wiring.context()));
+                new ScanOperator(
+                        node,
+                        stream,
+                        wiring.pump(),
+                        wiring.tallies(),
+                        wiring.context(),
+                        wiring.errors().rejections(wiring.reporter(node.stream()), stream.schema(), false)));
     }
 
     @Override

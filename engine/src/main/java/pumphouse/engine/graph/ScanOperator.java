@@ -5,13 +5,15 @@ import java.util.List;
 import pumphouse.engine.Replay;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.operator.Operator;
+import pumphouse.engine.operator.Rejections;
 import pumphouse.engine.operator.Slice;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
 import pumphouse.sql.plan.PlanNode;
 
 /** Where a pump reads a stream: picks the columns that it asked for, counts the rows, and adds any that are replayed. */
-record ScanOperator(PlanNode.Scan scan, Flow stream, String pump, Tallies tallies, StepContext context)
+record ScanOperator(
+        PlanNode.Scan scan, Flow stream, String pump, Tallies tallies, StepContext context, Rejections withheld)
         implements Operator {
     @Override
     public Slice process(List<Slice> inputs) {
@@ -26,7 +28,7 @@ record ScanOperator(PlanNode.Scan scan, Flow stream, String pump, Tallies tallie
             rows = Slice.concat(scan.schema(), List.of(rows, replayed(replay, input.bounds())), input.bounds());
         }
         tallies.rowsIn += rows.size();
-        return rows;
+        return context.sifted(rows, pump, scan.stream(), withheld);
     }
 
     private Slice replayed(Replay replay, Bounds bounds) {

@@ -43,6 +43,7 @@ final class SourceOperator implements Operator {
     private final Operator columns;
     private final @Nullable Operator eventTimes;
     private final Rejections withoutTime;
+    private final Rejections withheld;
     private final boolean withMetadata;
 
     /** Null where the bound is the log's time: with no event time, or where rows come sorted and it is the log's time. */
@@ -58,6 +59,7 @@ final class SourceOperator implements Operator {
         columns = new ProjectOperator(
                 Projection.compile(null, source.columns(), setup.startTime()),
                 errors.rejections(reporter, source.layout().schema(), true));
+        withheld = errors.rejections(reporter, source.layout().schema(), false);
         withoutTime = errors.rejections(reporter, source.schema(), true);
         Source.EventTime eventTime = source.eventTime();
         eventTimes = eventTime == null
@@ -79,7 +81,9 @@ final class SourceOperator implements Operator {
     public Slice process(List<Slice> inputs) {
         Step.Arrivals arrivals = context.arrivalsOf(source.name());
         Slice slice = columns.process(List.of(
-                arrivals == null ? Slice.empty(source.layout().schema(), context.logBounds()) : admit(arrivals)));
+                arrivals == null
+                        ? Slice.empty(source.layout().schema(), context.logBounds())
+                        : context.sifted(admit(arrivals), "", source.name(), withheld)));
         if (eventTimes != null) {
             slice = inEventTime(eventTimes.process(List.of(slice)));
         }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import pumphouse.connectors.StartPoint;
 import pumphouse.engine.ErrorOrigin;
 import pumphouse.log.Log;
@@ -20,6 +21,7 @@ import pumphouse.log.NewRecord;
 import pumphouse.log.SequenceNumbers;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Transaction;
+import pumphouse.rows.RowException;
 import pumphouse.sql.plan.Plan;
 
 /**
@@ -28,8 +30,8 @@ import pumphouse.sql.plan.Plan;
  */
 record ErrorReplays(Log log, Program program) {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final int PAGE_RECORDS = 1_000;
-    private static final long PAGE_BYTES = 8 << 20;
+    static final int PAGE_RECORDS = 1_000;
+    static final long PAGE_BYTES = 8 << 20;
     private static final int MOST_REASONS = 1_000;
 
     static String cursorKey(String application) {
@@ -74,21 +76,38 @@ record ErrorReplays(Log log, Program program) {
         return new ReplayReport(replayed, skipped);
     }
 
-    private static Optional<ReplayedError> parse(LogRecord record) {
+    /** The name and the message of an error that {@link #parse} takes. */
+    static RowException reasonOf(LogRecord record) {
+        JsonNode row = rowOf(record);
+        return new RowException(
+                Stream.of(RowException.Kind.values())
+                        .filter(kind ->
+                                kind.label().equals(row.path("ERROR_NAME").asText()))
+                        .findFirst()
+                        .orElseThrow(),
+                row.path("MESSAGE").asText());
+    }
+
+    /** Empty for an error that cannot be replayed. */
+    static Optional<ReplayedError> parse(LogRecord record) {
         Optional<ErrorOrigin> origin = ReplayedError.originOf(record.partitionKey());
         if (origin.isEmpty() || record.rowtime() == NewRecord.NO_ROWTIME) {
             return Optional.empty();
         }
+        JsonNode row = rowOf(record);
+        long rowtime = StartPoint.parse(row.path("DATA_ROWTIME").asText())
+                .map(StartPoint::time)
+                .orElse(record.rowtime());
+        return Optional.of(new ReplayedError(
+                row.path("PUMP_NAME").asText(),
+                origin.get(),
+                rowtime,
+                HexFormat.of().parseHex(row.path("DATA_ROW").asText())));
+    }
+
+    private static JsonNode rowOf(LogRecord record) {
         try {
-            JsonNode row = JSON.readTree(record.data());
-            long rowtime = StartPoint.parse(row.path("DATA_ROWTIME").asText())
-                    .map(StartPoint::time)
-                    .orElse(record.rowtime());
-            return Optional.of(new ReplayedError(
-                    row.path("PUMP_NAME").asText(),
-                    origin.get(),
-                    rowtime,
-                    HexFormat.of().parseHex(row.path("DATA_ROW").asText())));
+            return JSON.readTree(record.data());
         } catch (IOException damaged) {
             throw new UncheckedIOException(damaged);
         }

@@ -32,6 +32,7 @@ final class LogFeed {
     private final long clockStream;
     private final long controlStream;
     private final LogReader reader;
+    private @Nullable PastErrors withheld;
     private long recordsTaken;
     private @Nullable Long firstLogTime;
 
@@ -53,6 +54,11 @@ final class LogFeed {
         controlStream = control.id();
         reader = log.reader(
                 Stream.concat(Stream.of(clock, control), inputs.stream()).toList(), after);
+    }
+
+    void withhold(PastErrors errors) {
+        withheld = errors;
+        dataflow.withhold(errors);
     }
 
     Dataflow dataflow() {
@@ -83,6 +89,10 @@ final class LogFeed {
     /** Takes the next run of the log, no further than {@code upTo}. Returns whether there was any. */
     boolean advance(long upTo) {
         List<LogRecord> records = reader.next(upTo, STEP_RECORDS, STEP_BYTES);
+        if (withheld != null && !records.isEmpty()) {
+            withheld.cover(
+                    records.get(0).logTime(), records.get(records.size() - 1).logTime());
+        }
         int runStart = 0;
         for (int index = 0; index < records.size(); index++) {
             LogRecord record = records.get(index);

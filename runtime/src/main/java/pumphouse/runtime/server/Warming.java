@@ -28,6 +28,7 @@ final class Warming implements Output {
         added.values().removeAll(previous.sinks().values());
         sinks = new SinkRows(log, program, added);
         feed = new LogFeed(log, program, next, new Dataflow(program.plan(), program.setup(next), this), next.origin());
+        feed.withhold(new PastErrors(log, program));
     }
 
     LogFeed feed() {
