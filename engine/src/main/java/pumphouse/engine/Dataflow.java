@@ -88,7 +88,7 @@ public final class Dataflow {
         return this;
     }
 
-    /** Copies the state. That takes about as long as copying its memory; the slow part is {@link Snapshot#toBytes}. */
+    /** Fixes the state as it is, and leaves copying it to {@link Snapshot#toBytes}. */
     public Snapshot snapshot() {
         return new Snapshot(new Snapshot.Clock(started, logTime, uptimeOrigin), graph.freeze());
     }
@@ -154,6 +154,11 @@ public final class Dataflow {
 
     public Map<Part, Counts> counts() {
         return graph.counts();
+    }
+
+    /** About how much memory each part's state takes. It looks at no more than a sample of it. */
+    public Map<Part, Long> stateBytes() {
+        return graph.stateBytes();
     }
 
     /** A row for each key of the alert that is firing: the alert's columns, and then when it fired. It reads every key. */

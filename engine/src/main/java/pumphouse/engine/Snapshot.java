@@ -14,7 +14,7 @@ import pumphouse.engine.state.StateOutput;
 import pumphouse.engine.state.StateSink;
 
 /**
- * The state of an application between two steps. It shares nothing that the application changes, so any thread may turn
+ * The state of an application between two steps. Any thread may turn
  * it into bytes while the application goes on.
  *
  * <p>The bytes are a format version, the dataflow's clock, then for each {@link Part} its counts and its operators' state
@@ -29,7 +29,7 @@ public final class Snapshot {
     /** The dataflow's own state. */
     record Clock(boolean started, long logTime, long uptimeOrigin) {}
 
-    /** A part's counts, and a copy of each of its operators' state. */
+    /** A part's counts, and each of its operators' state. */
     public record FrozenPart(Counts counts, List<Frozen> operators) {}
 
     /** A part that has been read back. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -46,6 +47,8 @@ class DeterminismPropertyTest {
             CREATE STREAM lookups (id BIGINT, v INTEGER, total BIGINT);
             CREATE PUMP looking AS INSERT INTO lookups
               SELECT STREAM b.id, l.v, s.total FROM b JOIN latest AS l ON b.name = l.name LEFT JOIN sums AS s ON b.k = s.k;
+            CREATE MATERIALIZED VIEW highest AS SELECT * FROM
+              (SELECT id, k, name, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v DESC, name) AS n FROM a) WHERE n <= 3;
             CREATE STREAM growth (k INTEGER, difference BIGINT);
             CREATE PUMP growing AS INSERT INTO growth SELECT STREAM k, total - OLD.total FROM CHANGES(sums);
             CREATE STREAM error_counts (name VARCHAR, n BIGINT);
@@ -63,7 +66,8 @@ class DeterminismPropertyTest {
         Map<String, List<List<Object>>> streams =
                 Runs.everyWay(APPLICATION, Event.generate(seed, 500, 2_500, "a", "b"));
 
-        assertThat(streams).containsKeys("LOOKUPS", "GROWTH", "LOW", "QUIET", Plan.ERROR_STREAM, "ERROR_COUNTS");
+        assertThat(streams)
+                .containsKeys("LOOKUPS", "HIGHEST", "GROWTH", "LOW", "QUIET", Plan.ERROR_STREAM, "ERROR_COUNTS");
         for (String ordered : List.of("MIXED", "SESSIONS", "RANKED", "LOW", "QUIET")) {
             assertThat(streams.get(ordered)).as(ordered).isSortedAccordingTo(Comparator.comparing(row ->
                     (Long) row.get(0)));
@@ -96,6 +100,30 @@ class DeterminismPropertyTest {
                         .map(event -> Runs.row(event.eventTime(), event.id()))
                         .toList());
         assertThat(streams.get(Plan.ERROR_STREAM)).hasSize(events.size() - inTime.size());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void longRunsInOrderMergeWithStragglers(int seed) {
+        Random random = new Random(seed);
+        List<Event> events = new ArrayList<>();
+        for (int id = 0; id < 3_000; id++) {
+            long time = Event.START + id / 3 * 10;
+            long behind = random.nextInt(250) == 0 ? 10L * random.nextInt(101) : 0;
+            events.add(new Event("a", time, id, time - behind, (long) id % 5, null, null, null));
+        }
+        String sql = """
+                CREATE SOURCE a %s WITH (rowtime = 't', lateness = '1 second', idle = '1 hour');
+                CREATE STREAM o (id BIGINT);
+                CREATE PUMP p AS INSERT INTO o SELECT STREAM MAX(id) OVER (PARTITION BY k ROWS CURRENT ROW) FROM a;
+                CREATE PUMP q AS INSERT INTO o SELECT STREAM id FROM a WHERE id < 0
+                """.formatted(Event.COLUMNS);
+
+        assertThat(Runs.everyWay(sql, events).get("O"))
+                .isEqualTo(events.stream()
+                        .sorted(Comparator.comparing(Event::eventTime))
+                        .map(event -> Runs.row(event.eventTime(), event.id()))
+                        .toList());
     }
 
     @ParameterizedTest

@@ -62,6 +62,9 @@ final class Runs {
                 .as("in large steps")
                 .isEqualTo(rowByRow);
         assertThat(run(plan, events, 40, true)).as("with restores").isEqualTo(rowByRow);
+        assertThat(run(plan, events, 400, true))
+                .as("with restores, in longer steps")
+                .isEqualTo(rowByRow);
         return rowByRow;
     }
 
@@ -87,11 +90,16 @@ final class Runs {
             }
             dataflow.process(step(plan, events.subList(from, to)));
             if (restores && random.nextBoolean()) {
-                dataflow = Dataflow.restore(
-                        plan,
-                        setup(1 + random.nextInt(4)),
-                        output,
-                        dataflow.snapshot().toBytes());
+                Snapshot snapshot = dataflow.snapshot();
+                // What the old one goes on to do must not reach its snapshot.
+                Map<String, Integer> sizes = new TreeMap<>();
+                streams.forEach((name, rows) -> sizes.put(name, rows.size()));
+                dataflow.process(step(plan, events.subList(to, Math.min(events.size(), to + 30))));
+                dataflow.finish();
+                streams.keySet().retainAll(sizes.keySet());
+                streams.forEach((name, rows) ->
+                        rows.subList(sizes.get(name), rows.size()).clear());
+                dataflow = Dataflow.restore(plan, setup(1 + random.nextInt(4)), output, snapshot.toBytes());
             }
         }
         dataflow.finish();

@@ -96,6 +96,12 @@ final class StepText implements PlanNode.Visitor<String> {
     }
 
     @Override
+    public String rank(PlanNode.Rank node) {
+        return "Keep the first " + node.limit() + clause(" of each ", columns(node.schema(), node.keys()))
+                + clause(", by ", sortKeys(node.schema(), node.order())) + (node.newestFirst() ? ", newest first" : "");
+    }
+
+    @Override
     public String over(PlanNode.Over node) {
         Schema input = node.input().schema();
         return "Slide" + clause(" by ", columns(input, node.keys())) + ": "

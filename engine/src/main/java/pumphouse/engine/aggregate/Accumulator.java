@@ -1,5 +1,6 @@
 package pumphouse.engine.aggregate;
 
+import org.jspecify.annotations.Nullable;
 import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.state.Words;
@@ -60,6 +61,29 @@ public abstract class Accumulator extends Words {
     public void addAll(int[] slots, Column values, long[] times, int from, int to) {
         for (int row = from; row < to; row++) {
             add(slots[row], values, row, times[row]);
+        }
+    }
+
+    /**
+     * Adds rows as {@link #addAll} does, and writes to {@code results} the value of each one's slot with it.
+     *
+     * @param previous takes the value without it, if it is not null
+     */
+    public void addEach(
+            int[] slots,
+            Column values,
+            long[] times,
+            int from,
+            int to,
+            @Nullable Column previous,
+            Column results,
+            KeyedOutput output) {
+        for (int row = from; row < to; row++) {
+            if (previous != null) {
+                resultOrFail(slots[row], previous, row, output);
+            }
+            add(slots[row], values, row, times[row]);
+            resultOrFail(slots[row], results, row, output);
         }
     }
 

@@ -1,5 +1,7 @@
 package pumphouse.engine.aggregate;
 
+import org.jspecify.annotations.Nullable;
+import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.rows.Column;
 import pumphouse.rows.WordColumn;
 
@@ -11,6 +13,7 @@ final class Count extends Accumulator implements Accumulator.Invertible {
 
     @Override
     public void add(int slot, Column values, int row, long time) {
+        beforeWrite(slot);
         words[slot] += values.isNull(row) ? 0 : 1;
     }
 
@@ -24,11 +27,33 @@ final class Count extends Accumulator implements Accumulator.Invertible {
 
     @Override
     public void remove(int slot, Column values, int row) {
+        beforeWrite(slot);
         words[slot] -= values.isNull(row) ? 0 : 1;
+    }
+
+    /** A copy of the inherited loop, for the reason that {@link Count#addAll} gives. */
+    @Override
+    public void addEach(
+            int[] slots,
+            Column values,
+            long[] times,
+            int from,
+            int to,
+            @Nullable Column previous,
+            Column results,
+            KeyedOutput output) {
+        for (int row = from; row < to; row++) {
+            if (previous != null) {
+                result(slots[row], previous, row);
+            }
+            add(slots[row], values, row, 0);
+            result(slots[row], results, row);
+        }
     }
 
     @Override
     public void merge(int slot, Accumulator later, int laterSlot) {
+        beforeWrite(slot);
         words[slot] += later.get(laterSlot, 0);
     }
 

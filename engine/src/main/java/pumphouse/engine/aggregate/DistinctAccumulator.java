@@ -1,10 +1,7 @@
 package pumphouse.engine.aggregate;
 
-import static java.util.Objects.requireNonNull;
-
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import pumphouse.rows.Column;
@@ -16,6 +13,7 @@ import pumphouse.sql.plan.Aggregate;
 final class DistinctAccumulator extends Tally {
     private final Aggregate aggregate;
     private final SqlType argument;
+    private final boolean floating;
     private final Map<Integer, Sums> sums = new HashMap<>();
 
     /** Of stored words, so that a DECIMAL's have no point. */
@@ -26,32 +24,22 @@ final class DistinctAccumulator extends Tally {
     }
 
     DistinctAccumulator(Aggregate aggregate, SqlType argument) {
+        super(argument.kind().isObject());
         this.aggregate = aggregate;
+        floating = argument.kind().isFloating();
         this.argument = argument;
     }
 
     @Override
-    Object keyOf(Column values, int row) {
-        if (argument.kind().isFloating()) {
-            return Double.doubleToRawLongBits(((WordColumn) values).getDouble(row) + 0.0);
-        }
-        Object value = requireNonNull(values.get(row));
-        return value instanceof byte[] bytes ? new String(bytes, StandardCharsets.ISO_8859_1) : value;
+    long keyOf(long word) {
+        return floating ? Double.doubleToRawLongBits(Double.longBitsToDouble(word) + 0.0) : word;
     }
 
     @Override
-    Map<Object, Long> newCounts() {
-        return new HashMap<>();
-    }
-
-    @Override
-    void keyChanged(int slot, Object key, int sign) {
-        if (aggregate.kind() != Aggregate.Kind.COUNT) {
-            long word = (Long) key;
-            BigDecimal value = argument.kind().isFloating()
-                    ? new BigDecimal(Double.longBitsToDouble(word))
-                    : BigDecimal.valueOf(word);
-            BigDecimal signed = sign < 0 ? value.negate() : value;
+    void counted(int slot, long word, long difference, long count) {
+        if (aggregate.kind() != Aggregate.Kind.COUNT && (count == 0 || count == difference)) {
+            BigDecimal value = floating ? new BigDecimal(Double.longBitsToDouble(word)) : BigDecimal.valueOf(word);
+            BigDecimal signed = count == 0 ? value.negate() : value;
             sums.merge(slot, new Sums(signed, signed.multiply(value)), Sums::plus);
         }
     }
@@ -64,7 +52,7 @@ final class DistinctAccumulator extends Tally {
 
     @Override
     public void result(int slot, Column results, int row) {
-        int count = counts(slot).size();
+        int count = counts.size(slot);
         Aggregate.Kind kind = aggregate.kind();
         if (kind == Aggregate.Kind.COUNT) {
             ((WordColumn) results).setWord(row, count);
@@ -78,7 +66,7 @@ final class DistinctAccumulator extends Tally {
             BigDecimal spread = sum.squares.multiply(BigDecimal.valueOf(count)).subtract(sum.values.pow(2));
             Numbers.setSpread(
                     results, row, kind, quotient(spread.movePointLeft(2 * argument.scale()), count * freedom));
-        } else if (argument.kind().isFloating()) {
+        } else if (floating) {
             Numbers.setFloating(
                     results, row, aggregate.type(), quotient(sum.values, kind == Aggregate.Kind.AVG ? count : 1));
         } else {

@@ -2,6 +2,8 @@ package pumphouse.engine.aggregate;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.rows.Column;
 import pumphouse.rows.WordColumn;
 import pumphouse.sql.plan.Aggregate;
@@ -31,6 +33,7 @@ final class ExactSum extends Accumulator implements Accumulator.Invertible {
     public void add(int slot, Column values, int row, long time) {
         WordColumn column = (WordColumn) values;
         if (!column.nulls()[row]) {
+            beforeWrite(slot);
             words[slot * WIDTH + COUNT]++;
             addWord(slot * WIDTH, column.values()[row]);
         }
@@ -48,6 +51,7 @@ final class ExactSum extends Accumulator implements Accumulator.Invertible {
     public void remove(int slot, Column values, int row) {
         WordColumn column = (WordColumn) values;
         if (!column.nulls()[row]) {
+            beforeWrite(slot);
             int at = slot * WIDTH;
             long value = column.values()[row];
             long before = words[at + LOW];
@@ -60,8 +64,29 @@ final class ExactSum extends Accumulator implements Accumulator.Invertible {
         }
     }
 
+    /** A copy of the inherited loop, for the reason that {@link Count#addAll} gives. */
+    @Override
+    public void addEach(
+            int[] slots,
+            Column values,
+            long[] times,
+            int from,
+            int to,
+            @Nullable Column previous,
+            Column results,
+            KeyedOutput output) {
+        for (int row = from; row < to; row++) {
+            if (previous != null) {
+                resultOrFail(slots[row], previous, row, output);
+            }
+            add(slots[row], values, row, 0);
+            resultOrFail(slots[row], results, row, output);
+        }
+    }
+
     @Override
     public void merge(int slot, Accumulator later, int laterSlot) {
+        beforeWrite(slot);
         words[slot * WIDTH + COUNT] += later.get(laterSlot, COUNT);
         words[slot * WIDTH + WRAPS] += later.get(laterSlot, WRAPS);
         addWord(slot * WIDTH, later.get(laterSlot, LOW));

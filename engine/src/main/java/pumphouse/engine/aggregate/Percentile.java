@@ -3,12 +3,13 @@ package pumphouse.engine.aggregate;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import pumphouse.rows.Column;
 import pumphouse.rows.SqlType;
-import pumphouse.rows.ValueOrder;
-import pumphouse.rows.WordColumn;
 
 /**
  * APPROX_PERCENTILE: the least value that has at least the given fraction of the values at or below it.
@@ -22,20 +23,37 @@ final class Percentile extends Tally {
     private final BigDecimal fraction;
     private final SqlType argument;
 
+    /** For each slot, its counts again, in the order of their values. They are not saved. */
+    private final Map<Integer, SortedMap<Double, Long>> sorted = new HashMap<>();
+
     Percentile(double fraction, SqlType argument) {
+        super(false);
         this.fraction = BigDecimal.valueOf(fraction);
         this.argument = argument;
     }
 
     @Override
-    Object keyOf(Column values, int row) {
-        double value = Numbers.toDouble(argument, ((WordColumn) values).values()[row]);
+    long keyOf(long word) {
+        double value = Numbers.toDouble(argument, word);
         return Double.doubleToRawLongBits(new BigDecimal(value, FOUR_DIGITS).doubleValue());
     }
 
     @Override
-    Map<Object, Long> newCounts() {
-        return new TreeMap<>((left, right) -> ValueOrder.compareWords(true, (Long) left, (Long) right));
+    void counted(int slot, long key, long difference, long count) {
+        sorted.computeIfAbsent(slot, first -> new TreeMap<>())
+                .compute(Double.longBitsToDouble(key), (value, before) -> count == 0 ? null : count);
+    }
+
+    @Override
+    public void clear(int slot) {
+        super.clear(slot);
+        sorted.remove(slot);
+    }
+
+    /** A node of a tree, with its key and count, takes about twice what its entry in the table does. */
+    @Override
+    public long bytes() {
+        return super.bytes() + 2 * counts.bytes();
     }
 
     @Override
@@ -44,10 +62,11 @@ final class Percentile extends Tally {
                 .setScale(0, RoundingMode.CEILING)
                 .longValue();
         results.setNull(row);
-        for (Map.Entry<Object, Long> entry : counts(slot).entrySet()) {
+        for (Map.Entry<Double, Long> entry :
+                sorted.getOrDefault(slot, Collections.emptySortedMap()).entrySet()) {
             rank -= entry.getValue();
             if (rank <= 0) {
-                Numbers.setFloating(results, row, SqlType.DOUBLE, Double.longBitsToDouble((Long) entry.getKey()));
+                Numbers.setFloating(results, row, SqlType.DOUBLE, entry.getKey());
                 return;
             }
         }

@@ -2,10 +2,10 @@ package pumphouse.engine.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import pumphouse.engine.state.SlotState;
+import pumphouse.engine.operator.KeyedOutput;
+import pumphouse.engine.state.RowStore;
 import pumphouse.engine.state.SlotWriter;
 import pumphouse.engine.state.StateInput;
 import pumphouse.rows.Column;
@@ -34,7 +34,7 @@ final class Pick extends Accumulator {
     private final boolean skipsNulls;
     private final boolean floating;
     private final boolean holdsObjects;
-    private @Nullable Object[] objects = new Object[0];
+    private final RowStore objects;
 
     Pick(Rule rule, boolean skipsNulls, SqlType type) {
         super(2);
@@ -42,6 +42,7 @@ final class Pick extends Accumulator {
         this.skipsNulls = skipsNulls;
         floating = type.kind().isFloating();
         holdsObjects = type.kind().isObject();
+        objects = holdsObjects ? RowStore.of(type) : RowStore.of();
     }
 
     @Override
@@ -53,11 +54,31 @@ final class Pick extends Accumulator {
         }
     }
 
+    /** A copy of the inherited loop, for the reason that {@link Count#addAll} gives. */
+    @Override
+    public void addEach(
+            int[] slots,
+            Column values,
+            long[] times,
+            int from,
+            int to,
+            @Nullable Column previous,
+            Column results,
+            KeyedOutput output) {
+        for (int row = from; row < to; row++) {
+            if (previous != null) {
+                result(slots[row], previous, row);
+            }
+            add(slots[row], values, row, 0);
+            result(slots[row], results, row);
+        }
+    }
+
     @Override
     public void merge(int slot, Accumulator later, int laterSlot) {
         long content = later.get(laterSlot, CONTENT);
         if (content != NOTHING) {
-            offer(slot, content, later.get(laterSlot, WORD), holdsObjects ? ((Pick) later).objects[laterSlot] : null);
+            offer(slot, content, later.get(laterSlot, WORD), holdsObjects ? ((Pick) later).object(laterSlot) : null);
         }
     }
 
@@ -68,8 +89,12 @@ final class Pick extends Accumulator {
         } else if (results instanceof WordColumn column) {
             column.setWord(row, get(slot, WORD));
         } else {
-            results.set(row, objects[slot]);
+            results.set(row, object(slot));
         }
+    }
+
+    private @Nullable Object object(int slot) {
+        return objects.column(0).get(slot);
     }
 
     private void offer(int slot, long content, long word, @Nullable Object object) {
@@ -79,7 +104,7 @@ final class Pick extends Accumulator {
         set(slot, CONTENT, content);
         set(slot, WORD, word);
         if (holdsObjects) {
-            objects[slot] = object;
+            objects.changing(slot, 0).set(slot, object);
         }
     }
 
@@ -87,49 +112,46 @@ final class Pick extends Accumulator {
         if (rule == Rule.FIRST || rule == Rule.LAST) {
             return rule == Rule.LAST;
         }
+        if (object != null && object == object(slot)) {
+            return false;
+        }
         int order = object == null
                 ? ValueOrder.compareWords(floating, word, get(slot, WORD))
-                : ValueOrder.compareObjects(object, requireNonNull(objects[slot]));
+                : ValueOrder.compareObjects(object, requireNonNull(object(slot)));
         return rule == Rule.LEAST ? order < 0 : order > 0;
     }
 
     @Override
     public void ensureCapacity(int slots) {
         super.ensureCapacity(slots);
-        if (holdsObjects && slots > objects.length) {
-            objects = Arrays.copyOf(objects, SlotState.grown(objects.length, slots));
-        }
+        objects.ensureCapacity(slots);
     }
 
     @Override
     public void clear(int slot) {
         super.clear(slot);
-        if (holdsObjects) {
-            objects[slot] = null;
-        }
+        objects.clear(slot);
     }
 
     @Override
     public void move(int from, int to) {
-        if (holdsObjects) {
-            objects[to] = objects[from];
-        }
+        objects.move(from, to);
         super.move(from, to);
     }
 
     @Override
+    public long bytes() {
+        return super.bytes() + objects.bytes();
+    }
+
+    @Override
     public SlotWriter freeze() {
-        @Nullable Object[] frozen = objects.clone();
-        SlotWriter frozenObjects = (slot, output) -> output.writeValue(holdsObjects ? frozen[slot] : null);
-        return SlotWriter.all(List.of(super.freeze(), frozenObjects));
+        return SlotWriter.all(List.of(super.freeze(), objects.freeze()));
     }
 
     @Override
     public void restore(int slot, StateInput input) {
         super.restore(slot, input);
-        Object object = input.readValue();
-        if (holdsObjects) {
-            objects[slot] = object;
-        }
+        objects.restore(slot, input);
     }
 }

@@ -2,40 +2,31 @@ package pumphouse.engine.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.state.SlotWriter;
 import pumphouse.engine.state.StateInput;
 import pumphouse.rows.Column;
+import pumphouse.rows.WordColumn;
 
 /**
  * The aggregates that count how often each value occurs. Their results do not depend on the order of the values, and
  * any value can be taken out again.
  */
 abstract class Tally extends Accumulator implements Accumulator.Invertible {
-    private final List<@Nullable Map<Object, Long>> counts = new ArrayList<>();
+    final ValueCounts counts;
 
     /** The one word is the number of values, repeats included. */
-    Tally() {
+    Tally(boolean holdsObjects) {
         super(1);
+        counts = new ValueCounts(holdsObjects);
     }
 
-    /** What a value that is not NULL is counted as: an object that {@link StateOutput#writeValue} can write. */
-    abstract Object keyOf(Column values, int row);
+    /** What a stored word is counted as. */
+    abstract long keyOf(long word);
 
-    abstract Map<Object, Long> newCounts();
-
-    /** Tells that a key has appeared in a slot ({@code sign} is 1) or has gone from it (-1). */
-    void keyChanged(int slot, Object key, int sign) {}
-
-    final Map<Object, Long> counts(int slot) {
-        Map<Object, Long> existing = counts.get(slot);
-        return existing == null ? Map.of() : existing;
-    }
+    /** Tells that the count of a word in a slot has changed by {@code difference}, to {@code count}. */
+    abstract void counted(int slot, long key, long difference, long count);
 
     final long total(int slot) {
         return words[slot];
@@ -43,51 +34,50 @@ abstract class Tally extends Accumulator implements Accumulator.Invertible {
 
     @Override
     public final void add(int slot, Column values, int row, long time) {
-        if (!values.isNull(row)) {
-            change(slot, keyOf(values, row), 1);
-        }
+        change(slot, values, row, 1);
     }
 
     @Override
     public final void remove(int slot, Column values, int row) {
-        if (!values.isNull(row)) {
-            change(slot, keyOf(values, row), -1);
-        }
+        change(slot, values, row, -1);
     }
 
     @Override
     public final void merge(int slot, Accumulator later, int laterSlot) {
-        ((Tally) later).counts(laterSlot).forEach((key, count) -> change(slot, key, count));
+        ValueCounts other = ((Tally) later).counts;
+        for (int entry = other.first(laterSlot); entry != ValueCounts.NO_ENTRY; entry = other.next(entry)) {
+            change(slot, other.word(entry), other.object(entry), other.count(entry));
+        }
     }
 
-    private void change(int slot, Object key, long difference) {
-        Map<Object, Long> slotCounts = counts.get(slot);
-        if (slotCounts == null) {
-            slotCounts = newCounts();
-            counts.set(slot, slotCounts);
+    private void change(int slot, Column values, int row, int difference) {
+        if (values.isNull(row)) {
+            return;
         }
-        words[slot] += difference;
-        long count = slotCounts.merge(key, difference, Long::sum);
-        if (count == 0) {
-            slotCounts.remove(key);
-            keyChanged(slot, key, -1);
-        } else if (count == difference) {
-            keyChanged(slot, key, 1);
+        if (values instanceof WordColumn column) {
+            change(slot, keyOf(column.values()[row]), null, difference);
+        } else {
+            Object value = requireNonNull(values.get(row));
+            Object key = value instanceof byte[] bytes ? new String(bytes, StandardCharsets.ISO_8859_1) : value;
+            change(slot, key.hashCode(), key, difference);
         }
+    }
+
+    private void change(int slot, long key, @Nullable Object object, long difference) {
+        set(slot, 0, words[slot] + difference);
+        counted(slot, key, difference, counts.add(slot, key, object, difference));
     }
 
     @Override
     public void ensureCapacity(int slots) {
         super.ensureCapacity(slots);
-        while (counts.size() < slots) {
-            counts.add(null);
-        }
+        counts.ensureCapacity(slots);
     }
 
     @Override
     public void clear(int slot) {
         super.clear(slot);
-        counts.set(slot, null);
+        counts.clear(slot);
     }
 
     @Override
@@ -97,23 +87,24 @@ abstract class Tally extends Accumulator implements Accumulator.Invertible {
     }
 
     @Override
+    public long bytes() {
+        return super.bytes() + counts.bytes();
+    }
+
+    @Override
     public final SlotWriter freeze() {
-        List<Map<Object, Long>> frozen = IntStream.range(0, counts.size())
-                .<Map<Object, Long>>mapToObj(slot -> new LinkedHashMap<>(counts(slot)))
-                .toList();
-        return (slot, output) -> {
-            output.writeLong(frozen.get(slot).size());
-            frozen.get(slot).forEach((key, count) -> {
-                output.writeValue(key);
-                output.writeLong(count);
-            });
-        };
+        return counts.freeze();
     }
 
     @Override
     public final void restore(int slot, StateInput input) {
         for (int left = input.readInt(); left > 0; left--) {
-            change(slot, requireNonNull(input.readValue()), input.readLong());
+            Object key = requireNonNull(input.readValue());
+            if (key instanceof Long word) {
+                change(slot, word.longValue(), null, input.readLong());
+            } else {
+                change(slot, key.hashCode(), key, input.readLong());
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 package pumphouse.engine.alert;
 
+import pumphouse.engine.state.FrozenWords;
+
 import java.util.List;
 import java.util.stream.IntStream;
 import pumphouse.engine.operator.Bounds;
@@ -88,7 +90,7 @@ public final class AlertOperator implements KeyedOperator {
             return slot;
         }
         if (alert.resolveMessage() >= 0) {
-            messages.column(0).copy(slot, rows.column(alert.resolveMessage()), row);
+            messages.changing(slot, 0).copy(slot, rows.column(alert.resolveMessage()), row);
         }
         output.stamp(input.slice().times()[row], input.slice().causes()[row], input.ordinals()[row]);
         addChange(slot, "resolved");
@@ -111,7 +113,7 @@ public final class AlertOperator implements KeyedOperator {
         if (existing == KeyTable.ABSENT || watchesSilence()) {
             facts.set(slot, FIRES_AT, Bounds.plus(time, alert.holdFor()));
         }
-        messages.column(0)
+        messages.changing(slot, 0)
                 .set(
                         slot,
                         alert.message() < 0
@@ -239,8 +241,13 @@ public final class AlertOperator implements KeyedOperator {
     }
 
     @Override
+    public long bytes() {
+        return keys.bytes() + state.bytes() + timers.bytes() + queued.bytes();
+    }
+
+    @Override
     public Frozen freeze() {
-        Words frozenFacts = facts.copyWords();
+        FrozenWords frozenFacts = facts.freezeWords();
         return keys.freeze().entries(slot -> frozenFacts.get(slot, LAST_ROW_ORDINAL), state.freeze());
     }
 

@@ -88,6 +88,11 @@ public final class GroupRankOperator implements Operator {
     }
 
     @Override
+    public long bytes() {
+        return run.bytes();
+    }
+
+    @Override
     public Frozen freeze() {
         return Frozen.ofShared(runTime, idleAt).and(run.freeze());
     }

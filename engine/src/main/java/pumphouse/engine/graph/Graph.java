@@ -100,6 +100,14 @@ public final class Graph {
         return counts;
     }
 
+    /** As {@link pumphouse.engine.Dataflow#stateBytes}. */
+    public Map<Part, Long> stateBytes() {
+        Map<Part, Long> bytes = new LinkedHashMap<>();
+        parts.forEach((part, built) -> bytes.put(
+                part, built.operators.stream().mapToLong(Operator::bytes).sum()));
+        return bytes;
+    }
+
     /** As {@link pumphouse.engine.Dataflow#firing}. */
     public Batch firing(StreamDefinition alert) {
         BatchBuilder rows =

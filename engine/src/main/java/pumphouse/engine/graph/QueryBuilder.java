@@ -23,6 +23,7 @@ import pumphouse.engine.operator.ProjectOperator;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.sliding.OverOperator;
 import pumphouse.engine.table.AccumulateOperator;
+import pumphouse.engine.table.RankOperator;
 import pumphouse.engine.time.RetimeOperator;
 import pumphouse.engine.window.DistinctOperator;
 import pumphouse.engine.window.GroupSortOperator;
@@ -253,6 +254,11 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
     @Override
     public Flow accumulate(PlanNode.Accumulate node) {
         return wiring.keyedAsTheyCome(inputOf(node), node.keys(), node.schema(), () -> new AccumulateOperator(node));
+    }
+
+    @Override
+    public Flow rank(PlanNode.Rank node) {
+        return wiring.keyed(inputOf(node), node.keys(), node.schema(), () -> new RankOperator(node));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package pumphouse.engine.join;
 
+
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,13 +10,13 @@ import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.FrozenWords;
 import pumphouse.engine.state.KeyTable;
 import pumphouse.engine.state.RowStore;
 import pumphouse.engine.state.SavedState;
 import pumphouse.engine.state.SlotWriter;
 import pumphouse.engine.state.TimeQueue;
 import pumphouse.engine.state.Words;
-import pumphouse.formats.input.Input;
 import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Field;
@@ -174,13 +175,18 @@ public final class AsOfJoinOperator implements KeyedOperator {
     }
 
     @Override
+    public long bytes() {
+        return identities.bytes() + lists.bytes() + rows.bytes() + facts.bytes() + expiries.bytes();
+    }
+
+    @Override
     public Frozen freeze() {
         KeyTable.FrozenKeys frozenIdentities = identities.freeze();
         KeyLists.FrozenLists frozenLists = lists.freeze();
-        Words frozenFacts = facts.copyWords();
+        FrozenWords frozenFacts = facts.freezeWords();
         SlotWriter frozenRows = rows.freeze();
         return sink -> {
-            for (int slot : frozenIdentities.slots()) {
+            for (int slot : frozenIdentities.slots().get()) {
                 sink.entry(frozenLists.keyGroup(slot), frozenFacts.get(slot, ORDINAL), output -> {
                     frozenIdentities.keys().write(slot, output);
                     frozenLists.writeKey(slot, output);

@@ -1,5 +1,6 @@
 package pumphouse.engine.join;
 
+import pumphouse.engine.state.FrozenWords;
 import pumphouse.engine.state.KeyTable;
 import pumphouse.engine.state.StateOutput;
 import pumphouse.engine.state.Words;
@@ -24,8 +25,8 @@ final class KeyLists {
     private final Words ends = new Words(2);
     private final Words links = new Words(3);
 
-    /** A copy of each row's key. */
-    record FrozenLists(KeyTable.FrozenKeys keys, Words links) {
+    /** Each row's key, as it was at one moment. */
+    record FrozenLists(KeyTable.FrozenKeys keys, FrozenWords links) {
         int keyGroup(int slot) {
             return keys.keyGroup((int) links.get(slot, KEY));
         }
@@ -69,8 +70,12 @@ final class KeyLists {
         }
     }
 
+    long bytes() {
+        return keys.bytes() + ends.bytes() + links.bytes();
+    }
+
     FrozenLists freeze() {
-        return new FrozenLists(keys.freeze(), links.copyWords());
+        return new FrozenLists(keys.freeze(), links.freezeWords());
     }
 
     /** Makes {@code after} follow {@code before} in a key's list. Either may be 0, for the list's start or end. */

@@ -1,5 +1,6 @@
 package pumphouse.engine.join;
 
+
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.List;
@@ -177,6 +178,11 @@ public final class StreamJoinOperator implements KeyedOperator {
     private long lastTimer(VisibleRows side, boolean isRight) {
         long end = side.expiries().latestTime();
         return layout.side(isRight).outer() && end != Bounds.END ? Bounds.plus(end, 1) : Bounds.NONE;
+    }
+
+    @Override
+    public long bytes() {
+        return left.bytes() + right.bytes();
     }
 
     @Override

@@ -1,7 +1,9 @@
 package pumphouse.engine.join;
 
 import com.carrotsearch.hppc.IntArrayList;
+import java.util.function.Supplier;
 import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.FrozenWords;
 import pumphouse.engine.state.RowStore;
 import pumphouse.engine.state.SlotAllocator;
 import pumphouse.engine.state.SlotWriter;
@@ -101,14 +103,18 @@ final class VisibleRows {
         retired.clear();
     }
 
+    long bytes() {
+        return lists.bytes() + rows.bytes() + facts.bytes() + slots.bytes() + expiries.bytes();
+    }
+
     /** Saves each row as an entry: {@code right}, and then what {@link #restore} reads. */
     Frozen freeze(boolean right) {
-        int[] visible = slots.inUse();
+        Supplier<int[]> visible = slots.freeze();
         KeyLists.FrozenLists frozenLists = lists.freeze();
-        Words frozenFacts = facts.copyWords();
+        FrozenWords frozenFacts = facts.freezeWords();
         SlotWriter frozenRows = rows.freeze();
         return sink -> {
-            for (int slot : visible) {
+            for (int slot : visible.get()) {
                 sink.entry(frozenLists.keyGroup(slot), frozenFacts.get(slot, ORDINAL), output -> {
                     output.writeBoolean(right);
                     frozenLists.writeKey(slot, output);

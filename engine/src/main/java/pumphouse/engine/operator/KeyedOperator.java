@@ -26,6 +26,12 @@ public interface KeyedOperator {
         return Bounds.NONE;
     }
 
+
+    /** About how much memory its state takes. */
+    default long bytes() {
+        return 0;
+    }
+
     /** An ordinal that may yet be stamped on a row must be the order of one of the entries. */
     Frozen freeze();
 

@@ -101,6 +101,11 @@ public final class KeyedStage implements Operator {
     }
 
     @Override
+    public long bytes() {
+        return partitions.stream().mapToLong(KeyedOperator::bytes).sum();
+    }
+
+    @Override
     public Frozen freeze() {
         return partitions.stream().map(KeyedOperator::freeze).reduce(Frozen.ofShared(nextOrdinal), Frozen::and);
     }

@@ -19,7 +19,12 @@ public interface Operator {
         return Bounds.NONE;
     }
 
-    /** Copies the state, between two steps. */
+    /** About how much memory its state takes. */
+    default long bytes() {
+        return 0;
+    }
+
+    /** Fixes the state as it is between two steps, without copying it. */
     default Frozen freeze() {
         return Frozen.NOTHING;
     }

@@ -12,10 +12,7 @@ record CumulativeSlider(Aggregate aggregate, Accumulator state) implements Slide
     public Column slide(Slice slice, int[] slots, int[] frameSizes, KeyedOutput output) {
         Column values = Accumulator.argument(aggregate, slice);
         Column results = Column.of(aggregate.type(), slots.length);
-        for (int row = 0; row < slots.length; row++) {
-            state.add(slots[row], values, row, slice.times()[row]);
-            state.resultOrFail(slots[row], results, row, output);
-        }
+        state.addEach(slots, values, slice.times(), 0, slots.length, null, results, output);
         return results;
     }
 }

@@ -93,8 +93,8 @@ final class NavigationSlider implements Slider {
             removeOldest(slot);
         }
         int element = rings.addLast(slot);
-        kept.column(VALUE).copy(element, values, row);
-        ((WordColumn) kept.column(ROW_NUMBER)).setWord(element, rowNumber);
+        kept.changing(element, VALUE).copy(element, values, row);
+        ((WordColumn) kept.changing(element, ROW_NUMBER)).setWord(element, rowNumber);
     }
 
     private void removeOldest(int slot) {

@@ -1,5 +1,6 @@
 package pumphouse.engine.sliding;
 
+
 import java.util.ArrayList;
 import java.util.List;
 import pumphouse.engine.operator.Bounds;
@@ -105,6 +106,11 @@ public final class OverOperator implements KeyedOperator {
                 scheduleExpiry(slot, seen);
             }
         }
+    }
+
+    @Override
+    public long bytes() {
+        return keys.bytes() + state.bytes() + expiries.bytes();
     }
 
     @Override

@@ -44,7 +44,7 @@ final class SubtractingSlider implements Slider {
                 rings.removeFirst(slot);
             }
             int newest = rings.addLast(slot);
-            kept.column(0).copy(newest, values, row);
+            kept.changing(newest, 0).copy(newest, values, row);
             totals.add(slot, values, row, slice.times()[row]);
             totals.resultOrFail(slot, results, row, output);
         }

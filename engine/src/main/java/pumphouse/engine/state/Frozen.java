@@ -1,6 +1,6 @@
 package pumphouse.engine.state;
 
-/** A copy of an operator's state. It shares nothing that the operator changes, so any thread may write it, later. */
+/** An operator's state at one moment. Any thread may write it, later, while the operator goes on. */
 @FunctionalInterface
 public interface Frozen {
     Frozen NOTHING = sink -> {};

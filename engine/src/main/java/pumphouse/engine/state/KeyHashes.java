@@ -72,7 +72,7 @@ public final class KeyHashes {
     }
 
     /** Each step can be undone, so different words never mix to the same. */
-    private static long mix(long word) {
+    public static long mix(long word) {
         long mixed = (word ^ (word >>> 32)) * 0x9E3779B97F4A7C15L;
         mixed = (mixed ^ (mixed >>> 29)) * 0xD6E8FEB86659FD93L;
         return mixed ^ (mixed >>> 32);

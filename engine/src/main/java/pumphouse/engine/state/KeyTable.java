@@ -1,14 +1,17 @@
 package pumphouse.engine.state;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+
 import java.util.function.IntToLongFunction;
+
+import java.util.function.Supplier;
+
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
-import pumphouse.rows.ObjectColumn;
 import pumphouse.rows.Schema;
 import pumphouse.rows.ValueOrder;
+import pumphouse.rows.WordColumn;
 
 /**
  * Gives each distinct key a slot. NULLs are equal to each other. While nothing is released, slots follow the order in
@@ -25,13 +28,14 @@ public final class KeyTable {
 
     private final Schema schema;
     private final boolean hashIdentifies;
+    private final boolean[] floating;
     private final RowStore keys;
     private final SlotAllocator slots = new SlotAllocator();
 
     /** For each bucket, the hash and then the slot plus one; 0 there marks an empty bucket. */
     private long[] buckets;
 
-    private long[] slotHashes;
+    private final Words slotHashes = new Words(1);
     private int size;
 
     /** Written only so that the loads in {@link #probe} are not optimised away. */
@@ -41,10 +45,10 @@ public final class KeyTable {
     /** Rows of keys with their hashes, ready to be looked up. */
     public record Probe(Batch keys, long[] hashes) {}
 
-    /** A copy of the table. It writes keys for {@link #restoreKey}. */
-    public record FrozenKeys(int[] slots, long[] hashes, SlotWriter keys) {
+    /** The table as it was at one moment. It writes keys for {@link #restoreKey}. */
+    public record FrozenKeys(Supplier<int[]> slots, FrozenWords hashes, SlotWriter keys) {
         public int keyGroup(int slot) {
-            return KeyHashes.keyGroupOf(hashes[slot]);
+            return KeyHashes.keyGroupOf(hashes.get(slot, 0));
         }
 
         /** Saves an entry for each key: the key, and then what {@code content} writes for its slot. */
@@ -55,8 +59,7 @@ public final class KeyTable {
         /** As above, with the order that {@code orders} gives for each slot. */
         public Frozen entries(IntToLongFunction orders, SlotWriter content) {
             return sink -> {
-                for (int slot : slots) {
-                    sink.entry(keyGroup(slot), orders.applyAsLong(slot), output -> {
+for (int slot : slots.get()) { sink.entry(keyGroup(slot), orders.applyAsLong(slot), output -> {
                         keys.write(slot, output);
                         content.write(slot, output);
                     });
@@ -68,9 +71,13 @@ public final class KeyTable {
     public KeyTable(Schema schema, int expectedKeys) {
         this.schema = schema;
         hashIdentifies = schema.size() == 1 && !schema.type(0).kind().isObject();
+        floating = new boolean[schema.size()];
+        for (int index = 0; index < floating.length; index++) {
+            floating[index] = schema.type(index).kind().isFloating();
+        }
         keys = new RowStore(schema);
         keys.ensureCapacity(expectedKeys);
-        slotHashes = new long[expectedKeys];
+        slotHashes.ensureCapacity(expectedKeys);
         buckets = new long[Integer.highestOneBit(Math.max(4, expectedKeys + expectedKeys / 2)) * 4];
     }
 
@@ -114,7 +121,7 @@ public final class KeyTable {
     /** Makes the slot's key absent, but keeps the slot and its key readable until {@link #release}. */
     public void unlink(int slot) {
         int mask = buckets.length - 1;
-        int hole = home(slotHashes[slot]);
+        int hole = home(slotHashes.get(slot, 0));
         while (buckets[hole + 1] != slot + 1L) {
             hole = (hole + 2) & mask;
         }
@@ -145,8 +152,13 @@ public final class KeyTable {
         return slots.inUse();
     }
 
+    /** About how much memory it takes. */
+    public long bytes() {
+        return (long) Long.BYTES * buckets.length + slotHashes.bytes() + keys.bytes() + slots.bytes();
+    }
+
     public FrozenKeys freeze() {
-        return new FrozenKeys(slots.inUse(), slotHashes.clone(), keys.freeze());
+        return new FrozenKeys(slots.freeze(), slotHashes.freezeWords(), keys.freeze());
     }
 
     /** Reads a saved key, and returns its slot. */
@@ -180,12 +192,12 @@ public final class KeyTable {
     }
 
     private boolean holds(int slot, Probe probe, int row) {
-        for (int index = 0; index < schema.size(); index++) {
+        for (int index = 0; index < floating.length; index++) {
             Column stored = keys.column(index);
             Column sought = probe.keys.column(index);
-            boolean equal = stored instanceof ObjectColumn objects
-                    ? Objects.deepEquals(objects.values()[slot], ((ObjectColumn) sought).values()[row])
-                    : ValueOrder.compare(schema.type(index), stored, slot, sought, row) == 0;
+            boolean equal = stored instanceof WordColumn words
+                    ? holds(words, slot, (WordColumn) sought, row, floating[index])
+                    : Objects.deepEquals(stored.get(slot), sought.get(row));
             if (!equal) {
                 return false;
             }
@@ -193,14 +205,18 @@ public final class KeyTable {
         return true;
     }
 
+    private static boolean holds(WordColumn stored, int slot, WordColumn sought, int row, boolean floating) {
+        return stored.isNull(slot) || sought.isNull(row)
+                ? stored.isNull(slot) == sought.isNull(row)
+                : ValueOrder.compareWords(floating, stored.values()[slot], sought.values()[row]) == 0;
+    }
+
     private int add(int bucket, Probe probe, int row) {
         int slot = slots.allocate();
-        if (slot >= slotHashes.length) {
-            slotHashes = Arrays.copyOf(slotHashes, SlotState.grown(slotHashes.length, slot + 1));
-            keys.ensureCapacity(slotHashes.length);
-        }
+        slotHashes.ensureCapacity(slot + 1);
+        keys.ensureCapacity(slot + 1);
         keys.put(slot, probe.keys, row);
-        slotHashes[slot] = probe.hashes[row];
+        slotHashes.set(slot, 0, probe.hashes[row]);
         buckets[bucket] = probe.hashes[row];
         buckets[bucket + 1] = slot + 1L;
         if (++size > buckets.length / 3) {

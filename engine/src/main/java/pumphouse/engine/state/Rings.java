@@ -2,6 +2,7 @@ package pumphouse.engine.state;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /**
  * A queue for each slot, with random access. The queues' elements all live in one {@link MovableState}, and this class
@@ -19,6 +20,7 @@ public final class Rings implements SlotState {
 
     private final MovableState elements;
     private final IntArrayList[] freeExtents = new IntArrayList[Integer.SIZE];
+    private final CopyOnWrite<int[]> guard = CopyOnWrite.ofArray(int[]::new, WIDTH);
     private int[] rings = new int[0];
     private int elementLimit;
 
@@ -38,6 +40,7 @@ public final class Rings implements SlotState {
 
     /** Adds an empty element after the newest, and returns its index. The elements' arrays may be replaced. */
     public int addLast(int slot) {
+        guard.beforeWrite(slot);
         int ring = slot * WIDTH;
         int size = rings[ring + SIZE];
         if (size == rings[ring + LENGTH]) {
@@ -49,6 +52,7 @@ public final class Rings implements SlotState {
 
     /** Drops the oldest element. The caller clears it first if it must be empty when next used. */
     public void removeFirst(int slot) {
+        guard.beforeWrite(slot);
         int ring = slot * WIDTH;
         rings[ring + HEAD] = (rings[ring + HEAD] + 1) & (rings[ring + LENGTH] - 1);
         rings[ring + SIZE]--;
@@ -58,6 +62,7 @@ public final class Rings implements SlotState {
     public void ensureCapacity(int slots) {
         if (slots * WIDTH > rings.length) {
             rings = Arrays.copyOf(rings, SlotState.grown(rings.length / WIDTH, slots) * WIDTH);
+            guard.replaced();
         }
     }
 
@@ -67,14 +72,21 @@ public final class Rings implements SlotState {
             elements.clear(element(slot, position));
         }
         releaseExtent(slot);
+        guard.beforeWrite(slot);
         Arrays.fill(rings, slot * WIDTH, (slot + 1) * WIDTH, 0);
     }
 
     @Override
+    public long bytes() {
+        return (long) Integer.BYTES * rings.length + elements.bytes();
+    }
+
+    @Override
     public SlotWriter freeze() {
-        int[] frozenRings = rings.clone();
+        Supplier<int[]> frozen = guard.freeze(rings);
         SlotWriter frozenElements = elements.freeze();
         return (slot, output) -> {
+            int[] frozenRings = frozen.get();
             int size = frozenRings[slot * WIDTH + SIZE];
             output.writeLong(size);
             for (int position = 0; position < size; position++) {

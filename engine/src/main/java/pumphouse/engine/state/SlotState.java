@@ -10,6 +10,10 @@ public interface SlotState {
 
     void clear(int slot);
 
+    /** About how much memory it takes. */
+    long bytes();
+
+    /** Takes a time that hardly depends on the number of slots. */
     SlotWriter freeze();
 
     /** Fills an empty slot from what {@link #freeze} wrote. */
@@ -36,6 +40,11 @@ public interface SlotState {
                 for (SlotState state : states) {
                     state.clear(slot);
                 }
+            }
+
+            @Override
+            public long bytes() {
+                return Stream.of(states).mapToLong(SlotState::bytes).sum();
             }
 
             @Override

@@ -2,7 +2,9 @@ package pumphouse.engine.state;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import pumphouse.rows.Column;
 import pumphouse.rows.GeoPoint;
+import pumphouse.rows.WordColumn;
 
 /** Writes state as bytes, for {@link StateInput}. Small numbers take few bytes. */
 public final class StateOutput {
@@ -63,6 +65,16 @@ public final class StateOutput {
         } else {
             writeLong(BYTES);
             writeBytes((byte[]) value);
+        }
+    }
+
+    /** Writes a column's value as {@link #writeValue(Object)} would, without boxing a word. */
+    public void writeValue(Column column, int row) {
+        if (column instanceof WordColumn words && !words.isNull(row)) {
+            writeLong(WORD);
+            writeLong(words.values()[row]);
+        } else {
+            writeValue(column.get(row));
         }
     }
 

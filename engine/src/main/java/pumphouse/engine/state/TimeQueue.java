@@ -54,6 +54,10 @@ public final class TimeQueue {
         return latest;
     }
 
+    public long bytes() {
+        return Long.BYTES * ((long) queue.length + heap.length);
+    }
+
     public void add(long time, long order, int slot) {
         latest = Math.max(latest, time);
         if (queueHead == queueEnd || !precedes(time, order, queue, queueEnd - WIDTH)) {

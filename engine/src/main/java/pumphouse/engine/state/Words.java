@@ -5,12 +5,14 @@ import java.util.Arrays;
 /** A fixed number of 64-bit words for each slot, side by side so that a slot costs one cache line. Empty is all zero. */
 public class Words implements MovableState {
     private final int width;
+    private final CopyOnWrite<long[]> guard;
 
-    /** Slot {@code s} starts at {@code s * width}. */
+    /** Slot {@code s} starts at {@code s * width}. A write here must follow {@link #beforeWrite}. */
     protected long[] words = new long[0];
 
     public Words(int width) {
         this.width = width;
+        guard = CopyOnWrite.ofArray(long[]::new, width);
     }
 
     public final long get(int slot, int word) {
@@ -18,6 +20,7 @@ public class Words implements MovableState {
     }
 
     public final void set(int slot, int word, long value) {
+        beforeWrite(slot);
         words[slot * width + word] = value;
     }
 
@@ -29,17 +32,25 @@ public class Words implements MovableState {
         set(slot, word, Double.doubleToRawLongBits(value));
     }
 
-    /** A copy of the words alone. */
-    public final Words copyWords() {
-        Words copy = new Words(width);
-        copy.words = words.clone();
-        return copy;
+    protected final void beforeWrite(int slot) {
+        guard.beforeWrite(slot);
+    }
+
+    /** The words alone, as they are now. */
+    public final FrozenWords freezeWords() {
+        return new FrozenWords(guard.freeze(words), width);
+    }
+
+    @Override
+    public long bytes() {
+        return (long) Long.BYTES * words.length;
     }
 
     @Override
     public void ensureCapacity(int slots) {
         if ((long) slots * width > words.length) {
             words = Arrays.copyOf(words, Math.multiplyExact(SlotState.grown(words.length / width, slots), width));
+            guard.replaced();
         }
     }
 
@@ -52,18 +63,14 @@ public class Words implements MovableState {
 
     @Override
     public void move(int from, int to) {
+        beforeWrite(to);
         System.arraycopy(words, from * width, words, to * width, width);
         clear(from);
     }
 
     @Override
     public SlotWriter freeze() {
-        Words copy = copyWords();
-        return (slot, output) -> {
-            for (int word = 0; word < width; word++) {
-                output.writeLong(copy.get(slot, word));
-            }
-        };
+        return freezeWords();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package pumphouse.engine.table;
 
+
 import java.util.List;
 import pumphouse.engine.aggregate.Accumulator;
 import pumphouse.engine.operator.Bounds;
@@ -12,7 +13,6 @@ import pumphouse.engine.state.SavedState;
 import pumphouse.engine.state.SlotState;
 import pumphouse.engine.state.TimeQueue;
 import pumphouse.engine.state.Words;
-import pumphouse.formats.input.Input;
 import pumphouse.rows.Column;
 import pumphouse.rows.Schema;
 import pumphouse.rows.WordColumn;
@@ -53,25 +53,41 @@ public final class AccumulateOperator implements KeyedOperator {
         List<Column> after = results(slice.size());
         List<Column> before = results(slice.size());
         WordColumn existed = new WordColumn(slice.size());
-        for (int row = 0; row < slice.size(); row++) {
-            int cause = slice.causes()[row];
-            long[] bounds = slice.bounds().after();
-            forgetBefore(Math.max(cause == 0 ? bound : bounds[cause - 1], Math.min(slice.times()[row], bounds[cause])));
-            int known = keys.size();
-            int slot = keys.findOrAdd(probe, row);
-            existed.setWord(row, keys.size() == known ? 1 : 0);
-            touch(slot, keys.size() > known, slice.times()[row]);
+        int[] slots = new int[slice.size()];
+        // Rows are added in runs, each of which ends where a slot may be freed.
+        for (int from = 0, row = 0; from < slots.length; from = row) {
+            forgetBefore(timeOnArrival(slice, row));
+            do {
+                int known = keys.size();
+                slots[row] = keys.findOrAdd(probe, row);
+                existed.setWord(row, keys.size() == known ? 1 : 0);
+                touch(slots[row], keys.size() > known, slice.times()[row]);
+                row++;
+            } while (row < slots.length && (expiries.isEmpty() || expiries.firstTime() >= timeOnArrival(slice, row)));
             for (int index = 0; index < accumulators.size(); index++) {
-                Accumulator accumulator = accumulators.get(index);
-                accumulator.resultOrFail(slot, before.get(index), row, output);
-                accumulator.add(slot, arguments.get(index), row, slice.times()[row]);
-                accumulator.resultOrFail(slot, after.get(index), row, output);
+                accumulators
+                        .get(index)
+                        .addEach(
+                                slots,
+                                arguments.get(index),
+                                slice.times(),
+                                from,
+                                row,
+                                before.get(index),
+                                after.get(index),
+                                output);
             }
         }
         bound = slice.bounds().last();
         forgetBefore(bound);
         output.stampLike(input);
         output.add(probe.keys().with(after).with(before).with(List.of(existed)));
+    }
+
+    private long timeOnArrival(Slice slice, int row) {
+        int cause = slice.causes()[row];
+        long[] bounds = slice.bounds().after();
+        return Math.max(cause == 0 ? bound : bounds[cause - 1], Math.min(slice.times()[row], bounds[cause]));
     }
 
     private List<Column> results(int size) {
@@ -105,6 +121,11 @@ public final class AccumulateOperator implements KeyedOperator {
                 schedule(slot, expiresAfter.get(slot, 0));
             }
         }
+    }
+
+    @Override
+    public long bytes() {
+        return keys.bytes() + state.bytes() + expiries.bytes();
     }
 
     @Override

@@ -3,14 +3,16 @@ package pumphouse.engine.time;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import pumphouse.engine.operator.Bounds;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.FrozenWords;
 import pumphouse.engine.state.KeyHashes;
 import pumphouse.engine.state.RowStore;
 import pumphouse.engine.state.SavedState;
 import pumphouse.engine.state.SlotAllocator;
-import pumphouse.engine.state.SlotWriter;
+import pumphouse.engine.state.StateSink;
 import pumphouse.engine.state.TimeQueue;
 import pumphouse.engine.state.Words;
 import pumphouse.rows.Batch;
@@ -51,6 +53,16 @@ final class HeldRows {
         stamps.set(slot, CAUSE, slice.causes()[row]);
     }
 
+    /** Gives places in the order of arrival to rows that are held elsewhere. Returns the first. */
+    long reserveNumbers(int count) {
+        nextNumber += count;
+        return nextNumber - count;
+    }
+
+    long bytes() {
+        return rows.bytes() + stamps.bytes() + slots.bytes() + queue.bytes();
+    }
+
     /** Lets the first row go, at position {@code cause} or, if it arrived later than that, on arrival. */
     void releaseFirst(int cause) {
         leavingTimes.add(queue.firstTime());
@@ -77,19 +89,24 @@ final class HeldRows {
 
     /** Files each row under the key group of its {@code keys}. */
     Frozen freeze(List<Integer> keys) {
-        int[] held = slots.inUse();
-        Batch frozenRows = rows.copy();
-        Words frozenStamps = stamps.copyWords();
+        Supplier<int[]> held = slots.freeze();
+        Supplier<Batch> frozenRows = rows.freezeRows();
+        FrozenWords frozenStamps = stamps.freezeWords();
         return sink -> {
-            long[] hashes = KeyHashes.of(schema.select(keys), frozenRows.select(keys));
-            SlotWriter writer = RowStore.writerOf(frozenRows);
-            for (int slot : held) {
-                sink.entry(KeyHashes.keyGroupOf(hashes[slot]), frozenStamps.get(slot, NUMBER), output -> {
-                    output.writeLong(frozenStamps.get(slot, TIME));
-                    writer.write(slot, output);
-                });
+            Batch copy = frozenRows.get();
+            long[] hashes = KeyHashes.of(schema.select(keys), copy.select(keys));
+            for (int slot : held.get()) {
+                save(copy, slot, hashes[slot], frozenStamps.get(slot, TIME), frozenStamps.get(slot, NUMBER), sink);
             }
         };
+    }
+
+    /** Saves one row, in the form that {@link #restore} reads. */
+    static void save(Batch rows, int row, long keyHash, long time, long number, StateSink sink) {
+        sink.entry(KeyHashes.keyGroupOf(keyHash), number, output -> {
+            output.writeLong(time);
+            RowStore.write(rows, row, output);
+        });
     }
 
     void restore(SavedState state) {

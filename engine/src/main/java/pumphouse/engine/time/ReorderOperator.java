@@ -14,16 +14,24 @@ import pumphouse.rows.Schema;
  * Puts a stream in time order, with ties in the order of arrival. A row waits until the bound reaches its time. A row
  * that is behind the bound when it arrives is late, and is rejected.
  *
- * <p>A step in which nothing has to wait passes through without a copy.
+ * <p>A step in which nothing has to wait passes through without a copy. Long runs of rows that come in order wait in
+ * {@link OrderedRuns}, and the others one by one in {@link HeldRows}. Of two rows with one time, one in a run came first.
  */
 public final class ReorderOperator implements Operator {
+    /** A run keeps its whole batch in memory, so it is not worth it for fewer rows. */
+    private static final int SHORTEST_RUN = 128;
+
+    private final Schema schema;
     private final HeldRows held;
+    private final OrderedRuns runs;
     private final List<Integer> keys;
     private final Rejections rejections;
     private long bound = Bounds.NONE;
 
     /** {@code keys} are those of the operator that this one feeds, so that their state is divided alike. */
     public ReorderOperator(Schema schema, List<Integer> keys, Rejections rejections) {
+        this.schema = schema;
+        this.runs = new OrderedRuns(schema);
         this.held = new HeldRows(schema);
         this.keys = keys;
         this.rejections = rejections;
@@ -41,7 +49,7 @@ public final class ReorderOperator implements Operator {
     @Override
     public Slice process(List<Slice> inputs) {
         Slice input = inputs.get(0);
-        Slice output = held.queue().isEmpty() && isOrderedAndDue(input) ? input : reorder(input);
+        Slice output = lastTimer() == Bounds.NONE && isOrderedAndDue(input) ? input : reorder(input);
         bound = input.bounds().last();
         return output;
     }
@@ -64,16 +72,24 @@ public final class ReorderOperator implements Operator {
 
     private Slice reorder(Slice input) {
         long[] after = input.bounds().after();
-        for (int row = 0; row < input.size(); row++) {
+        int orderedFrom = startOfOrderedEnd(input);
+        int row = 0;
+        for (; row < input.size(); row++) {
             long time = input.times()[row];
-            int cause = input.causes()[row];
-            long boundOnArrival = cause == 0 ? bound : after[cause - 1];
+            if (row >= orderedFrom
+                    && input.size() - row >= SHORTEST_RUN
+                    && time > held.queue().latestTime()
+                    && time >= runs.latestTime()) {
+                break;
+            }
+            long boundOnArrival = boundOnArrival(input, row);
             if (time < boundOnArrival) {
                 rejections.reject(input, row, TimeErrors.late(time, boundOnArrival));
             } else {
                 held.hold(input, row, time);
             }
         }
+        Slice fromRuns = runs.pass(input, row, held.reserveNumbers(input.size() - row));
         TimeQueue queue = held.queue();
         long last = input.bounds().last();
         for (int position = 0; queue.hasDue(last); ) {
@@ -82,17 +98,52 @@ public final class ReorderOperator implements Operator {
             }
             held.releaseFirst(position);
         }
-        return held.takeReleased(input.bounds());
+        return merge(fromRuns, held.takeReleased(input.bounds()));
+    }
+
+    /** The first row from which all are in order, and none is late. */
+    private int startOfOrderedEnd(Slice input) {
+        long[] times = input.times();
+        int row = input.size();
+        for (long next = Bounds.END;
+                row > 0 && times[row - 1] <= next && times[row - 1] >= boundOnArrival(input, row - 1); ) {
+            next = times[--row];
+        }
+        return row;
+    }
+
+    private long boundOnArrival(Slice input, int row) {
+        int cause = input.causes()[row];
+        return cause == 0 ? bound : input.bounds().after()[cause - 1];
+    }
+
+    /** By time, with the rows of {@code first} before others of the same. */
+    private Slice merge(Slice first, Slice second) {
+        if (first.size() == 0 || second.size() == 0) {
+            return first.size() == 0 ? second : first;
+        }
+        int[] order = new int[first.size() + second.size()];
+        for (int place = 0, one = 0, other = 0; place < order.length; place++) {
+            boolean takesFirst =
+                    other == second.size() || (one < first.size() && first.times()[one] <= second.times()[other]);
+            order[place] = takesFirst ? one++ : first.size() + other++;
+        }
+        return Slice.concat(schema, List.of(first, second), first.bounds()).gather(order, order.length);
     }
 
     @Override
     public long lastTimer() {
-        return held.queue().latestTime();
+        return Math.max(held.queue().latestTime(), runs.latestTime());
+    }
+
+    @Override
+    public long bytes() {
+        return held.bytes() + runs.bytes();
     }
 
     @Override
     public Frozen freeze() {
-        return Frozen.ofShared(bound).and(held.freeze(keys));
+        return Frozen.ofShared(bound).and(held.freeze(keys)).and(runs.freeze(keys));
     }
 
     @Override

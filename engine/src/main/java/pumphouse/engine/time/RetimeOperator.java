@@ -74,6 +74,11 @@ public final class RetimeOperator implements Operator {
     }
 
     @Override
+    public long bytes() {
+        return held.bytes();
+    }
+
+    @Override
     public Frozen freeze() {
         return Frozen.ofShared(largest, emitted).and(held.freeze(List.of()));
     }

@@ -1,5 +1,6 @@
 package pumphouse.engine.window;
 
+
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.List;
 import pumphouse.engine.operator.KeyedOperator;
@@ -44,6 +45,11 @@ public final class DistinctOperator implements KeyedOperator {
             }
         });
         output.add(slice.rows().gather(firsts.buffer, firsts.size()));
+    }
+
+    @Override
+    public long bytes() {
+        return seen.bytes();
     }
 
     @Override

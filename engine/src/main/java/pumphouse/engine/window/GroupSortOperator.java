@@ -46,6 +46,11 @@ public final class GroupSortOperator implements Operator {
     }
 
     @Override
+    public long bytes() {
+        return held.bytes();
+    }
+
+    @Override
     public Frozen freeze() {
         return cutter.freeze().and(held.freeze());
     }

@@ -7,6 +7,7 @@ import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.FrozenWords;
 import pumphouse.engine.state.KeyTable;
 import pumphouse.engine.state.SlotState;
 import pumphouse.engine.state.SlotWriter;
@@ -171,13 +172,17 @@ final class Groups {
         keys.release(slot);
     }
 
+    long bytes() {
+        return keys.bytes() + ordinals.bytes() + state.bytes();
+    }
+
     /** Saves each group as an entry: what {@code prefix} writes, and then what {@link #restore} reads. */
     Frozen freeze(SlotWriter prefix) {
         KeyTable.FrozenKeys frozenKeys = keys.freeze();
-        Words frozenOrdinals = ordinals.copyWords();
+        FrozenWords frozenOrdinals = ordinals.freezeWords();
         SlotWriter content = SlotWriter.all(List.of(prefix, frozenKeys.keys(), state.freeze()));
         return sink -> {
-            for (int slot : frozenKeys.slots()) {
+            for (int slot : frozenKeys.slots().get()) {
                 sink.entry(
                         frozenKeys.keyGroup(slot), frozenOrdinals.get(slot, 0), output -> content.write(slot, output));
             }

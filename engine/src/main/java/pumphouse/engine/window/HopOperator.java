@@ -1,5 +1,6 @@
 package pumphouse.engine.window;
 
+
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -106,6 +107,11 @@ public final class HopOperator implements KeyedOperator {
         }
         long start = panes.getLast().start();
         return Bounds.plus(start - Math.floorMod(start, every), range);
+    }
+
+    @Override
+    public long bytes() {
+        return panes.stream().mapToLong(pane -> pane.groups().bytes()).sum();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package pumphouse.engine.window;
 
+
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.List;
 import pumphouse.engine.operator.Bounds;
@@ -115,6 +116,11 @@ public final class KeyWindowOperator implements KeyedOperator {
     @Override
     public long lastTimer() {
         return timers.isEmpty() ? Bounds.NONE : latestEnd;
+    }
+
+    @Override
+    public long bytes() {
+        return groups.bytes() + spans.bytes() + timers.bytes();
     }
 
     @Override

@@ -4,7 +4,6 @@ import java.util.stream.IntStream;
 import pumphouse.engine.state.Frozen;
 import pumphouse.engine.state.RowStore;
 import pumphouse.engine.state.SavedState;
-import pumphouse.engine.state.SlotWriter;
 import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Schema;
@@ -34,14 +33,15 @@ public final class RowBuffer {
         return taken;
     }
 
+    public long bytes() {
+        return RowStore.bytesOf(view());
+    }
+
     /** Needs no copy, because rows that have been added never change. */
     public Frozen freeze() {
-        Batch frozen = new Batch(
-                rows.size(),
-                IntStream.range(0, schema.size()).mapToObj(rows::column).toList());
-        SlotWriter writer = RowStore.writerOf(frozen);
+        Batch frozen = view();
         return sink -> IntStream.range(0, frozen.size())
-                .forEach(row -> sink.entry(0, row, output -> writer.write(row, output)));
+                .forEach(row -> sink.entry(0, row, output -> RowStore.write(frozen, row, output)));
     }
 
     public void restore(SavedState state) {
@@ -51,5 +51,11 @@ public final class RowBuffer {
                 rows.column(index).set(row, input.readValue());
             }
         });
+    }
+
+    private Batch view() {
+        return new Batch(
+                rows.size(),
+                IntStream.range(0, schema.size()).mapToObj(rows::column).toList());
     }
 }

@@ -18,12 +18,17 @@ public record RowSorter(Schema schema, List<SortKey> keys, long limit) {
     }
 
     public int compare(Batch rows, int left, int right) {
+        return compare(rows, left, rows, right);
+    }
+
+    public int compare(Batch leftRows, int left, Batch rightRows, int right) {
         for (int index = 0; index < keys.size(); index++) {
             SortKey key = keys.get(index);
-            Column column = rows.column(key.column());
-            int ascending = ValueOrder.compare(schema.type(key.column()), column, left, column, right);
+            Column column = leftRows.column(key.column());
+            Column other = rightRows.column(key.column());
+            int ascending = ValueOrder.compare(schema.type(key.column()), column, left, other, right);
             if (ascending != 0) {
-                boolean reversed = (column.isNull(left) || column.isNull(right)) ? !key.nullsFirst() : key.descending();
+                boolean reversed = (column.isNull(left) || other.isNull(right)) ? !key.nullsFirst() : key.descending();
                 return reversed ? -ascending : ascending;
             }
         }

@@ -1,5 +1,6 @@
 package pumphouse.engine.window;
 
+
 import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.engine.state.Frozen;
@@ -63,6 +64,11 @@ public final class TumbleOperator implements KeyedOperator {
     @Override
     public long lastTimer() {
         return cutter.lastTimer();
+    }
+
+    @Override
+    public long bytes() {
+        return groups.bytes();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package pumphouse.sql.parser;
 
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -223,17 +224,15 @@ final class QueryBuilder {
     }
 
     Window window(SqlParser.WindowContext rule) {
-        if (rule.orderBy() != null && !isRowtimeOrder(rule.orderBy())) {
-            throw new SqlException(
-                    ErrorCode.UNSUPPORTED,
-                    places.of(rule.orderBy()),
-                    "A window can only be in the order of ROWTIME",
-                    "Remove this ORDER BY. To go by a time in the data, give the source a rowtime option.");
-        }
+        Window.Order order = rule.orderBy() == null || isRowtimeOrder(rule.orderBy())
+                ? null
+                : new Window.Order(
+                        rule.orderBy().sortItem().stream().map(this::sortItem).toList(), places.of(rule.orderBy()));
         ParserRuleContext base = rule.name() == null ? rule.bareAlias() : rule.name();
         return new Window(
                 base == null ? null : places.name(base),
                 partition(rule.partitionBy()),
+                order,
                 rule.frame() == null ? null : extent(rule.frame()),
                 places.of(rule));
     }

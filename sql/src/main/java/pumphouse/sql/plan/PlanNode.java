@@ -78,6 +78,8 @@ public sealed interface PlanNode {
         R inTimeOrder(InTimeOrder node);
 
         R accumulate(Accumulate node);
+
+        R rank(Rank node);
     }
 
     /** A node with no input. */
@@ -299,6 +301,20 @@ public sealed interface PlanNode {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.accumulate(this);
+        }
+    }
+
+    /**
+     * Keeps the first {@code limit} rows of each key, by {@code order}. Whenever a rank gets another row, it emits that
+     * row and the rank, a BIGINT from 1, with the ROWTIME of the row that caused the change.
+     *
+     * @param newestFirst whether a row goes before an earlier one that is equal in the order, rather than after it
+     */
+    record Rank(PlanNode input, List<Integer> keys, List<SortKey> order, boolean newestFirst, int limit, Schema schema)
+            implements Unary {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.rank(this);
         }
     }
 

@@ -1,5 +1,6 @@
 package pumphouse.sql.planner;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,10 @@ import pumphouse.sql.expression.Expression.Literal;
 import pumphouse.sql.expression.Expressions;
 import pumphouse.sql.plan.Aggregate;
 import pumphouse.sql.plan.Aggregate.Kind;
+import pumphouse.sql.plan.Frame;
 import pumphouse.sql.plan.SlidingFunction.Direction;
+import pumphouse.sql.plan.SortKey;
+import pumphouse.sql.syntax.Query;
 import pumphouse.sql.syntax.Term;
 import pumphouse.sql.syntax.Window;
 import pumphouse.sql.syntax.Wording;
@@ -30,10 +34,14 @@ final class Aggregates {
             "SOME", Kind.ANY,
             "BOOL_OR", Kind.ANY,
             "BOOL_AND", Kind.EVERY);
+    private static final String ROW_NUMBER = "ROW_NUMBER";
     private static final Set<String> NAVIGATIONS = Set.of("LAG", "NTH_VALUE");
 
     static final Set<String> NAMES = Stream.of(
-                    Arrays.stream(Kind.values()).map(Kind::name), SYNONYMS.keySet().stream(), NAVIGATIONS.stream())
+                    Arrays.stream(Kind.values()).map(Kind::name),
+                    SYNONYMS.keySet().stream(),
+                    NAVIGATIONS.stream(),
+                    Stream.of(ROW_NUMBER))
             .flatMap(names -> names)
             .collect(Collectors.toUnmodifiableSet());
 
@@ -54,6 +62,9 @@ final class Aggregates {
 
     Expression bind() {
         refuseIf(modifiers.fromLast() && !call.function().equals("NTH_VALUE"), "FROM LAST");
+        if (call.function().equals(ROW_NUMBER)) {
+            return rowNumber();
+        }
         if (NAVIGATIONS.contains(call.function())) {
             return navigation();
         }
@@ -139,11 +150,40 @@ final class Aggregates {
                         term, "The fraction of APPROX_PERCENTILE", "from 0 to 1", value -> value >= 0 && value <= 1);
     }
 
-    private Expression navigation() {
-        boolean lag = call.function().equals("LAG");
+    /** In the order of arrival it is a count. In any other it ranks, and only {@link RankedView} can use it. */
+    private Expression rowNumber() {
+        refuseModifiers();
+        checkCount(0, 0);
+        Window window = window();
+        refuseIf(window.extent() != null, "ROWS or RANGE");
+        Window.Order order = window.order();
+        if (order == null) {
+            Deferred count = new Deferred.SlidingAggregation(
+                    simple(Kind.COUNT, null, false, SqlType.BIGINT), partition(window), Frame.UNBOUNDED);
+            return binder.deferrals().defer(count, SqlType.BIGINT, call.span());
+        }
+        List<Expression> keys = new ArrayList<>();
+        List<SortKey> directions = new ArrayList<>();
+        for (Query.SortItem item : order.keys()) {
+            refuseIf(item.within() != null, "WITHIN");
+            Expression key = binder.ofRow(item.key(), "ORDER BY");
+            Sorting.checkKey(key, item, binder);
+            keys.add(key);
+            directions.add(new SortKey(-1, item.descending(), item.nullsFirst()));
+        }
+        return binder.deferrals()
+                .defer(new Deferred.Ranking(partition(window), keys, directions), SqlType.BIGINT, call.span());
+    }
+
+    private void refuseModifiers() {
         refuseIf(modifiers.star(), "*");
         refuseIf(modifiers.distinct(), "DISTINCT");
         refuseIf(modifiers.filter() != null, "FILTER");
+    }
+
+    private Expression navigation() {
+        boolean lag = call.function().equals("LAG");
+        refuseModifiers();
         checkCount(lag ? 1 : 2, lag ? 3 : 2);
         int count = call.arguments().size();
         List<Expression> values = Casts.toCommonType(

@@ -112,6 +112,7 @@ public final class ApplicationPlanner {
         Pruner pruner = new Pruner(compilation.budget(), pump.span());
         PlanNode pruned = pruner.prune(query);
         Budget.checkSize(pruned, pump);
+        RankedView.checkPlaced(pruned, pump);
         graph.add(stream.value(), new Pump(pump.value(), pruned), pump, pruner.columnsRead());
     }
 

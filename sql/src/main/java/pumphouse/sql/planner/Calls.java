@@ -38,9 +38,8 @@ final class Calls {
     /** What other dialects have, and what serves here. */
     private static final Map<String, String> MISSING = Map.of(
             "LEAD", "A stream's later rows are not known yet. Use LAG from the later row.",
-            "ROW_NUMBER", "Use COUNT(*) OVER (PARTITION BY ... ROWS UNBOUNDED PRECEDING).",
-            "RANK", "Use the table function GROUP_RANK, or ORDER BY with LIMIT.",
-            "DENSE_RANK", "Use the table function GROUP_RANK, or ORDER BY with LIMIT.",
+            "RANK", "Use ROW_NUMBER in a view, the table function GROUP_RANK, or ORDER BY with LIMIT.",
+            "DENSE_RANK", "Use ROW_NUMBER in a view, the table function GROUP_RANK, or ORDER BY with LIMIT.",
             "NOW", "Use ROWTIME.",
             "MEDIAN", "Use APPROX_PERCENTILE(x, 0.5).",
             "IFNULL", "Use COALESCE.",

@@ -7,6 +7,7 @@ import pumphouse.sql.expression.Expression;
 import pumphouse.sql.plan.Aggregate;
 import pumphouse.sql.plan.Frame;
 import pumphouse.sql.plan.SlidingFunction;
+import pumphouse.sql.plan.SortKey;
 
 /** A part of an expression that one row is not enough to compute. */
 sealed interface Deferred {
@@ -45,6 +46,9 @@ sealed interface Deferred {
             List<Expression> partition,
             Frame frame)
             implements Sliding {}
+
+    /** ROW_NUMBER in an order that is not that of arrival. {@code order} lacks its columns, which are {@code keys}. */
+    record Ranking(List<Expression> partition, List<Expression> keys, List<SortKey> order) implements Sliding {}
 
     /**
      * Whether some row of a table meets a condition.

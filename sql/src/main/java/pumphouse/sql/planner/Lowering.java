@@ -17,6 +17,7 @@ import pumphouse.sql.plan.Columns;
 import pumphouse.sql.plan.JoinCondition;
 import pumphouse.sql.plan.PlanNode;
 import pumphouse.sql.plan.SlidingFunction;
+import pumphouse.sql.plan.SortKey;
 import pumphouse.sql.syntax.Wording;
 import pumphouse.sql.text.ErrorCode;
 import pumphouse.sql.text.Span;
@@ -28,11 +29,13 @@ final class Lowering {
     private final Deferrals deferrals;
     private final Budget budget;
     private final Map<ColumnRef, Expression> lowered = new HashMap<>();
+
     private boolean slid;
 
     Lowering(Pipeline pipeline, Binder binder) {
         this.pipeline = pipeline;
         deferrals = binder.deferrals();
+
         budget = binder.queries().compilation().budget();
     }
 
@@ -83,6 +86,9 @@ final class Lowering {
         record Member(ColumnRef placeholder, SlidingFunction function, Field field) {}
         Map<List<Integer>, List<Member>> partitions = new LinkedHashMap<>();
         for (Deferrals.Entry entry : deferrals.all(Deferred.Sliding.class)) {
+            if (entry.part() instanceof Deferred.Ranking) {
+                continue;
+            }
             Deferred.Sliding sliding = (Deferred.Sliding) entry.part();
             List<Integer> keys =
                     sliding.partition().stream().map(this::column).sorted().toList();
@@ -107,6 +113,25 @@ final class Lowering {
                 lowered.put(member.placeholder(), pipeline.ref(column++));
             }
         });
+        deferrals.all(Deferred.Ranking.class).forEach(this::rank);
+    }
+
+    /** The node has no limit yet. It is an error unless {@link RankedView} gives it one. */
+    private void rank(Deferrals.Entry entry) {
+        Deferred.Ranking ranking = (Deferred.Ranking) entry.part();
+        List<Integer> keys = ranking.partition().stream().map(this::column).toList();
+        List<SortKey> order = new ArrayList<>();
+        boolean newestFirst = false;
+        for (SortKey direction : ranking.order()) {
+            int column = column(ranking.keys().get(order.size()));
+            order.add(new SortKey(column, direction.descending(), direction.nullsFirst()));
+            newestFirst |= direction.descending()
+                    && pipeline.trend(pipeline.ref(column)).equals(Trend.ROWTIME);
+        }
+        Schema schema = Columns.append(pipeline.schema(), List.of(new Field("ROW_NUMBER", SqlType.BIGINT)));
+        pipeline.extend(
+                new PlanNode.Rank(pipeline.node(), keys, List.copyOf(order), newestFirst, RankedView.NO_LIMIT, schema));
+        lowered.put(entry.placeholder(), pipeline.ref(schema.size() - 1));
     }
 
     private SlidingFunction function(Deferred.Sliding sliding) {

@@ -45,13 +45,18 @@ final class Sorting {
             Expression key = SelectList.byOrdinal(item.key(), items)
                     .or(() -> byAlias(item.key(), items))
                     .orElseGet(() -> binder.any(item.key()));
-            if (key.type().kind() == TypeKind.GEO_POINT) {
-                throw new SqlException(
-                        ErrorCode.TYPE_MISMATCH, item.key().span(), "Points have no order", "Sort by a geohash.");
-            }
-            binder.checkOrderIsPlain(List.of(key));
+            checkKey(key, item, binder);
             keys.add(key);
         }
+    }
+
+    /** Refuses a key that cannot be put in order. */
+    static void checkKey(Expression key, Query.SortItem item, Binder binder) {
+        if (key.type().kind() == TypeKind.GEO_POINT) {
+            throw new SqlException(
+                    ErrorCode.TYPE_MISMATCH, item.key().span(), "Points have no order", "Sort by a geohash.");
+        }
+        binder.checkOrderIsPlain(List.of(key));
     }
 
     /** Here the name of an item comes before that of a column, but ROWTIME is still the input's. */

@@ -65,13 +65,16 @@ final class ViewPlanner {
         List<Expression> inlined = values;
         PlanNode node = rows.node();
         for (;
-                node instanceof PlanNode.Project project && endsInOpenGroups(node) && !rows.finite();
+                node instanceof PlanNode.Project project && endsInGroupsOrRanks(node) && !rows.finite();
                 node = project.input()) {
             UnaryOperator<Expression> inline =
                     value -> Columns.replace(value, column -> project.columns().get(column.index()));
             inlined = inlined.stream().map(inline).toList();
             conditions.replaceAll(inline);
             Optional.ofNullable(project.filter()).ifPresent(conditions::add);
+        }
+        if (node instanceof PlanNode.Rank rank && !rows.finite()) {
+            return new RankedView(rank, statement).plan(schemaOf(rows.columns(), values), places, inlined, conditions);
         }
         if (rows.finite() || !isOpenGroups(node)) {
             Pipeline pipeline = new Pipeline(rows);
@@ -101,8 +104,10 @@ final class ViewPlanner {
         return node instanceof PlanNode.Tumble tumble && tumble.window().equals(Tumbling.WHOLE_INPUT);
     }
 
-    private static boolean endsInOpenGroups(PlanNode node) {
-        return node instanceof PlanNode.Project project ? endsInOpenGroups(project.input()) : isOpenGroups(node);
+    private static boolean endsInGroupsOrRanks(PlanNode node) {
+        return node instanceof PlanNode.Project project
+                ? endsInGroupsOrRanks(project.input())
+                : isOpenGroups(node) || node instanceof PlanNode.Rank;
     }
 
     private View cut(

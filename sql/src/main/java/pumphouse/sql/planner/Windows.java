@@ -57,12 +57,14 @@ final class Windows {
         return new Window(
                 null,
                 base.partition().isEmpty() ? window.partition() : base.partition(),
+                window.order() == null ? base.order() : window.order(),
                 base.extent() == null ? window.extent() : base.extent(),
                 window.span());
     }
 
     /** The frame of a sliding function over a resolved window. */
     Frame frame(Window window) {
+        checkTimeOrder(window);
         Extent extent = window.extent();
         if (extent != null && following(extent) != 0) {
             throw new SqlException(
@@ -77,6 +79,7 @@ final class Windows {
     /** How long the rows of one side of a stream join are visible. */
     Visibility visibility(Window written) {
         Window window = resolve(written);
+        checkTimeOrder(window);
         if (!window.partition().isEmpty()) {
             throw invalid(
                     written.span(),
@@ -91,6 +94,16 @@ final class Windows {
             case ROWS -> new Visibility(Long.MAX_VALUE, 0, back.preceding(), -1);
             case UNBOUNDED -> new Visibility(Long.MAX_VALUE, following, -1, -1);
         };
+    }
+
+    private static void checkTimeOrder(Window window) {
+        if (window.order() != null) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    window.order().span(),
+                    "A window can only be in the order of ROWTIME",
+                    "Remove this ORDER BY. To go by a time in the data, give the source a rowtime option.");
+        }
     }
 
     private Frame preceding(@Nullable Extent extent) {

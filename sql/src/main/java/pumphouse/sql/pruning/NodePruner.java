@@ -175,6 +175,22 @@ final class NodePruner implements PlanNode.Visitor<Pruned> {
     }
 
     @Override
+    public Pruned rank(PlanNode.Rank node) {
+        Pruned input = sorting(node, node.keys(), node.order());
+        List<Integer> columns =
+                list(plus(range(node.input().schema().size(), node.schema().size()), input.columns()));
+        return new Pruned(
+                new PlanNode.Rank(
+                        input.node(),
+                        input.at(node.keys()),
+                        input.sortKeys(node.order()),
+                        node.newestFirst(),
+                        node.limit(),
+                        node.schema().select(columns)),
+                columns);
+    }
+
+    @Override
     public Pruned over(Over node) {
         List<SlidingFunction> functions = from(wanted, node.input().schema().size()).stream()
                 .mapToObj(node.functions()::get)

@@ -6,7 +6,14 @@ import pumphouse.sql.text.Span;
 
 /** What follows OVER, or defines a window's name. It adds to {@code base}, if it names one. */
 public record Window(
-        @Nullable Name base, List<Term> partition, @Nullable Extent extent, Span span) {
+        @Nullable Name base,
+        List<Term> partition,
+        @Nullable Order order,
+        @Nullable Extent extent,
+        Span span) {
+
+    /** An ORDER BY that is not that of ROWTIME. */
+    public record Order(List<Query.SortItem> keys, Span span) {}
 
     /** {@code ROWS} or {@code RANGE}, between two edges. */
     public record Extent(boolean rows, Edge start, Edge end, Span span) {}
