@@ -1,6 +1,7 @@
 package pumphouse.benchmarks;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
@@ -10,6 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.benchmarks.job.Job;
+import pumphouse.benchmarks.job.NexmarkQuery;
 import pumphouse.benchmarks.server.Ingest;
 import pumphouse.benchmarks.server.Latency;
 import pumphouse.benchmarks.server.Restart;
@@ -34,6 +36,8 @@ public final class Benchmarks implements Callable<Integer> {
         NARROW,
         JOIN,
         STAGGER,
+        NEXMARK,
+        KEYS,
         STARTUP,
         SCALE,
         INGEST,
@@ -46,11 +50,18 @@ public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "traffic, narrow, join, stagger, startup or scale; for the server, ingest, latency, restart, soak or store.")
+                    "traffic, narrow, join, stagger, nexmark, keys, startup or scale; for the server, ingest, latency, restart, soak or store.")
     Workload workload = Workload.TRAFFIC;
 
     @Mixin
     final Settings settings = new Settings();
+
+    @Option(
+            names = "--query",
+            paramLabel = "qN",
+            split = ",",
+            description = "The queries that nexmark runs (default: all).")
+    List<NexmarkQuery> queries = new ArrayList<>();
 
     @Option(names = "--minutes", paramLabel = "N", description = "How long soak runs (default: 20).")
     int minutes = 20;
@@ -77,6 +88,9 @@ public final class Benchmarks implements Callable<Integer> {
                 case NARROW -> throughput.report("narrow", List.of(Job.NARROW_FEW_KEYS, Job.NARROW_MANY_KEYS));
                 case JOIN -> throughput.report("join", List.of(Job.JOIN));
                 case STAGGER -> throughput.report("stagger", List.of(Job.STAGGER));
+                case NEXMARK ->
+                    new Nexmark(settings, queries.isEmpty() ? List.of(NexmarkQuery.values()) : queries).report();
+                case KEYS -> new OpenKeys(settings).report();
                 case STARTUP -> new Startup(settings).report();
                 case SCALE -> new Scale(settings).report();
                 case INGEST -> new Ingest(settings.size, settings.rounds, settings.javaOptions).report();

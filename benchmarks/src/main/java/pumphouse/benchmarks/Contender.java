@@ -8,6 +8,7 @@ import pumphouse.benchmarks.job.Answer;
 import pumphouse.benchmarks.job.Job;
 import pumphouse.benchmarks.job.Laps;
 import pumphouse.benchmarks.job.Outcome;
+import pumphouse.benchmarks.job.Task;
 import pumphouse.benchmarks.loop.NarrowLoop;
 import pumphouse.benchmarks.loop.TrafficLoop;
 
@@ -31,6 +32,7 @@ enum Contender {
         return switch (job) {
             case TRAFFIC -> List.of(values());
             case NARROW_FEW_KEYS, NARROW_MANY_KEYS -> List.of(PUMPHOUSE, LOOP, FLINK);
+            case NARROW_MOST_KEYS -> List.of(PUMPHOUSE, LOOP);
             case JOIN, STAGGER -> List.of(PUMPHOUSE, FLINK);
         };
     }
@@ -44,19 +46,20 @@ enum Contender {
     }
 
     /** Does the job in this JVM. */
-    Outcome run(Job job, Laps laps) throws IOException, InterruptedException, ExecutionException {
+    Outcome run(Task job, Laps laps) throws IOException, InterruptedException, ExecutionException {
         return switch (this) {
             case PUMPHOUSE, TWO_THREADS -> Outcome.of(PumphouseRun.run(job, laps, cores), laps);
-            case LOOP -> Outcome.of(byHand(job, laps), laps);
+            case LOOP -> Outcome.of(byHand((Job) job, laps), laps);
             case FLINK -> FlinkRun.run(job, laps);
         };
     }
 
-    private static Answer byHand(Job job, Laps laps) throws IOException {
+    static Answer byHand(Job job, Laps laps) throws IOException {
         return switch (job) {
             case TRAFFIC -> TrafficLoop.run(laps);
             case NARROW_FEW_KEYS -> NarrowLoop.run(laps, 1_000);
             case NARROW_MANY_KEYS -> NarrowLoop.run(laps, 1_000_000);
+            case NARROW_MOST_KEYS -> NarrowLoop.run(laps, 12_000_000);
             case JOIN, STAGGER -> throw new IllegalArgumentException("no loop is written for " + job.title());
         };
     }

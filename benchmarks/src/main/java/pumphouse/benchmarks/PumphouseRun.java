@@ -9,6 +9,7 @@ import pumphouse.benchmarks.job.Answer;
 import pumphouse.benchmarks.job.Job;
 import pumphouse.benchmarks.job.Laps;
 import pumphouse.benchmarks.job.Places;
+import pumphouse.benchmarks.job.Task;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
 import pumphouse.rows.WordColumn;
@@ -26,7 +27,7 @@ import pumphouse.sql.text.SqlText;
 final class PumphouseRun {
     private PumphouseRun() {}
 
-    static Answer run(Job job, Laps laps, int threads) throws IOException {
+    static Answer run(Task job, Laps laps, int threads) throws IOException {
         Plan plan = SqlCompiler.compile(List.of(new SqlText(job.title(), job.pumphouseSql())), Environment.NONE);
         Map<String, Batch> references = new HashMap<>();
         for (ReferenceTable table : plan.references()) {
@@ -34,7 +35,11 @@ final class PumphouseRun {
             references.put(
                     table.name(), ReferenceRows.load(table, List.of(places)).rows());
         }
-        Answer.Builder answer = new Answer.Builder();
+        int keyColumns = plan.tables().stream()
+                .filter(table -> table.feed().equals(Job.RESULT))
+                .mapToInt(table -> table.feedKey().size())
+                .sum();
+        Answer.Builder answer = new Answer.Builder(keyColumns);
         FileRun.Totals totals = FileRun.run(
                 plan,
                 Map.of(Job.SOURCE, List.of(Input.finished("events.jsonl", laps::open))),

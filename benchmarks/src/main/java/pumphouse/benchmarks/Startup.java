@@ -35,15 +35,15 @@ record Startup(Settings settings) {
     /** Flink's clock stops at its last row, so the time that its cluster takes to stop is not held against it. */
     private Measurement flink() throws IOException, InterruptedException {
         System.err.println("running " + Contender.FLINK.title());
-        Trial trial = new Trial(Contender.FLINK, Job.TRAFFIC, 1, Places.COUNT);
+        Trial trial = new Trial(Contender.FLINK, List.of(Job.TRAFFIC), 1, Places.COUNT);
         List<String> options = Stream.concat(Stream.of("-XX:+UseParallelGC"), settings.javaOptions.stream())
                 .toList();
-        Answer answer = trial.run(List.of(), options).answer();
+        Answer answer = trial.run(List.of(), options).get(0).answer();
         List<Long> nanos = new ArrayList<>();
         for (int round = 0; round < settings.rounds; round++) {
             long launch = System.currentTimeMillis();
-            nanos.add(
-                    TimeUnit.MILLISECONDS.toNanos(trial.run(List.of(), options).lastRowMillis() - launch));
+            nanos.add(TimeUnit.MILLISECONDS.toNanos(
+                    trial.run(List.of(), options).get(0).lastRowMillis() - launch));
         }
         return new Measurement(Contender.FLINK.title(), trial.lapEvents(), nanos, answer);
     }

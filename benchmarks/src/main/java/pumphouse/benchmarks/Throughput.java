@@ -7,7 +7,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import pumphouse.benchmarks.job.Job;
 import pumphouse.benchmarks.job.Outcome;
 
@@ -18,9 +17,7 @@ record Throughput(Settings settings) {
 
     /** Where there are several jobs, the last line gives the lowest of their ratios. */
     void report(String workload, List<Job> jobs) throws IOException, InterruptedException {
-        if (Processes.pinnedTo(1).isEmpty()) {
-            System.out.println("There is no taskset here, so no contender is kept to its cores. That favours Flink.");
-        }
+
         double lowest = Double.POSITIVE_INFINITY;
         for (Job job : jobs) {
             Map<Contender, Measurement> results = measure(job);
@@ -43,11 +40,10 @@ record Throughput(Settings settings) {
     private Map<Contender, Measurement> measure(Job job) throws IOException, InterruptedException {
         Map<Contender, Measurement> results = new EnumMap<>(Contender.class);
         for (Contender contender : settings.choose(Contender.of(job))) {
-            System.err.println(job.title() + ": running " + contender.title());
-            Trial trial = new Trial(contender, job, WARM_UP_LAPS + settings.rounds, job.lapEvents(settings.size));
-            List<String> options = Stream.concat(Trial.STEADY_JVM.stream(), settings.javaOptions.stream())
-                    .toList();
-            Outcome outcome = trial.run(Processes.pinnedTo(contender.cores()), options);
+
+            Trial trial =
+                    new Trial(contender, List.of(job), WARM_UP_LAPS + settings.rounds, job.lapEvents(settings.size));
+            Outcome outcome = trial.runSteadily(settings.javaOptions).get(0);
             List<Long> rounds = outcome.lapNanos().subList(WARM_UP_LAPS, trial.laps());
             results.put(contender, new Measurement(contender.title(), trial.lapEvents(), rounds, outcome.answer()));
         }

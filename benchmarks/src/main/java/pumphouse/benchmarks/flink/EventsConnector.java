@@ -13,13 +13,15 @@ import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.types.DataType;
 import org.jspecify.annotations.Nullable;
 import pumphouse.benchmarks.job.Lap;
 
-/** The laps as a table. Flink's own JSON format decodes each event, and skips the fields that the table does not declare. */
+/** The laps as a table. Flink's own JSON format decodes each event, and skips the fields that the table does not declare or the query does not read. */
 public final class EventsConnector extends Connector implements DynamicTableSourceFactory {
     public EventsConnector() {
         super("events");
@@ -27,15 +29,33 @@ public final class EventsConnector extends Connector implements DynamicTableSour
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context table) {
-        return new EventsTable(table);
+        return new EventsTable(table, table.getPhysicalRowDataType());
     }
 
-    private record EventsTable(DynamicTableFactory.Context table) implements ScanTableSource {
+    private static final class EventsTable implements ScanTableSource, SupportsProjectionPushDown {
+        private final DynamicTableFactory.Context table;
+        private DataType fields;
+
+        EventsTable(DynamicTableFactory.Context table, DataType fields) {
+            this.table = table;
+            this.fields = fields;
+        }
+
+        @Override
+        public boolean supportsNestedProjection() {
+            return false;
+        }
+
+        @Override
+        public void applyProjection(int[][] paths, DataType read) {
+            fields = read;
+        }
+
         @Override
         public ScanRuntimeProvider getScanRuntimeProvider(ScanContext scan) {
             DeserializationSchema<RowData> json = new JsonFormatFactory()
                     .createDecodingFormat(table, new Configuration())
-                    .createRuntimeDecoder(scan, table.getPhysicalRowDataType());
+                    .createRuntimeDecoder(scan, fields);
             return SourceProvider.of(new DataGeneratorSource<>(
                     new Decoder(json), FlinkRun.laps().totalEvents(), json.getProducedType()));
         }
@@ -47,7 +67,7 @@ public final class EventsConnector extends Connector implements DynamicTableSour
 
         @Override
         public DynamicTableSource copy() {
-            return this;
+            return new EventsTable(table, fields);
         }
 
         @Override

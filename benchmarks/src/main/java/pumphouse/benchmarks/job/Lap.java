@@ -45,8 +45,12 @@ public final class Lap {
     }
 
     void add(byte[] text) {
-        System.arraycopy(text, 0, bytes, length, text.length);
-        length += text.length;
+        addPart(text, 0, text.length);
+    }
+
+    void addPart(byte[] text, int from, int count) {
+        System.arraycopy(text, from, bytes, length, count);
+        length += count;
     }
 
     /** Adds the text, and then the digits of a number that is not negative. */

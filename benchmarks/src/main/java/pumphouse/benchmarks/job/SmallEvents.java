@@ -22,10 +22,10 @@ final class SmallEvents {
     private SmallEvents() {}
 
     /** Readings of 97 bytes, each from a sensor taken at random. */
-    static Events readings(int sensors, int millisApart) {
+    static Events readings(int sensors, double millisApart) {
         return (index, lap) -> {
             lap.add(SENSOR, FIRST_ID + draw(index, 0, sensors));
-            lap.add(MILLIS, START_MILLIS + index * millisApart);
+            lap.add(MILLIS, START_MILLIS + (long) (index * millisApart));
             lap.add(READING, 100 + draw(index, 1, 900));
             finish(index, lap);
         };

@@ -1,7 +1,5 @@
 package pumphouse.engine.alert;
 
-import pumphouse.engine.state.FrozenWords;
-
 import java.util.List;
 import java.util.stream.IntStream;
 import pumphouse.engine.operator.Bounds;
@@ -9,6 +7,7 @@ import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.engine.operator.Slice;
 import pumphouse.engine.state.Frozen;
+import pumphouse.engine.state.FrozenWords;
 import pumphouse.engine.state.KeyTable;
 import pumphouse.engine.state.RowStore;
 import pumphouse.engine.state.SavedState;

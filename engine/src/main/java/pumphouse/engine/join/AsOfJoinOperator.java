@@ -1,6 +1,5 @@
 package pumphouse.engine.join;
 
-
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -26,7 +26,6 @@ public interface KeyedOperator {
         return Bounds.NONE;
     }
 
-
     /** About how much memory its state takes. */
     default long bytes() {
         return 0;

@@ -1,6 +1,5 @@
 package pumphouse.engine.sliding;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import pumphouse.engine.operator.Bounds;

@@ -2,11 +2,8 @@ package pumphouse.engine.state;
 
 import java.util.List;
 import java.util.Objects;
-
 import java.util.function.IntToLongFunction;
-
 import java.util.function.Supplier;
-
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
 import pumphouse.rows.Schema;
@@ -59,7 +56,8 @@ public final class KeyTable {
         /** As above, with the order that {@code orders} gives for each slot. */
         public Frozen entries(IntToLongFunction orders, SlotWriter content) {
             return sink -> {
-for (int slot : slots.get()) { sink.entry(keyGroup(slot), orders.applyAsLong(slot), output -> {
+                for (int slot : slots.get()) {
+                    sink.entry(keyGroup(slot), orders.applyAsLong(slot), output -> {
                         keys.write(slot, output);
                         content.write(slot, output);
                     });

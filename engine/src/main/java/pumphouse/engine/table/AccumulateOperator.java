@@ -1,6 +1,5 @@
 package pumphouse.engine.table;
 
-
 import java.util.List;
 import pumphouse.engine.aggregate.Accumulator;
 import pumphouse.engine.operator.Bounds;

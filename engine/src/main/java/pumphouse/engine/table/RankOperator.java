@@ -1,6 +1,5 @@
 package pumphouse.engine.table;
 
-
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.List;

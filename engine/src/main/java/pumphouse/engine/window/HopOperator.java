@@ -1,6 +1,5 @@
 package pumphouse.engine.window;
 
-
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.Arrays;

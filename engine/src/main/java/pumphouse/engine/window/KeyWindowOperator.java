@@ -1,6 +1,5 @@
 package pumphouse.engine.window;
 
-
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.List;
 import pumphouse.engine.operator.Bounds;

@@ -1,6 +1,5 @@
 package pumphouse.engine.window;
 
-
 import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.engine.state.Frozen;
