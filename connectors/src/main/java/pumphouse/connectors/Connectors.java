@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import pumphouse.connectors.dynamodb.DynamoDbSink;
 import pumphouse.connectors.elasticsearch.ElasticsearchSink;
 import pumphouse.connectors.file.FileSink;
+import pumphouse.connectors.folder.FolderConnector;
 import pumphouse.connectors.http.HttpConnector;
 import pumphouse.connectors.http.WebhookConnector;
 import pumphouse.connectors.jdbc.JdbcSink;
@@ -28,7 +29,7 @@ import pumphouse.sql.text.SqlException;
 /** Every connector, by name. */
 public final class Connectors {
     public static final List<SourceConnector> SOURCES =
-            List.of(new HttpConnector(), new KafkaSource(), new KinesisSource());
+            List.of(new FolderConnector(), new HttpConnector(), new KafkaSource(), new KinesisSource());
 
     public static final List<SinkConnector> SINKS = List.of(
             new FileSink(),

@@ -78,7 +78,8 @@ public final class Settings {
         return surroundings().path(get(option), written(option));
     }
 
-    void checkPath(String path, Option<?> option) {
+    /** Throws unless the application may use a path that an option has led to. */
+    public void checkPath(String path, Option<?> option) {
         var unused = surroundings().path(path, written(option));
     }
 

@@ -2,6 +2,7 @@ package pumphouse.connectors;
 
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import pumphouse.sql.plan.Source;
 
@@ -18,9 +19,25 @@ public non-sealed interface SourceConnector extends Connector {
      * @param start where to begin if there is no position. {@code latest} means the moment of this first opening, so the
      *     first fetch should give a position even if it has no record
      * @param position that of the last fetch that was committed, or null if there has been none
+     * @param notes all that were committed; see {@link Fetched#notes}
      */
     record Context(
-            Settings settings, Source source, StartPoint start, byte @Nullable [] position, InstantSource clock) {}
+            Settings settings,
+            Source source,
+            StartPoint start,
+            byte @Nullable [] position,
+            InstantSource clock,
+            Map<String, byte[]> notes) {
+        public Context(
+                Settings settings, Source source, StartPoint start, byte @Nullable [] position, InstantSource clock) {
+            this(settings, source, start, position, clock, Map.of());
+        }
+    }
+
+    /** Whether each record's key says where it came from, as in {@code trips.csv:17}, for errors to quote. */
+    default boolean keysArePlaces() {
+        return false;
+    }
 
     /**
      * The options that say which records are read, such as a topic. A redeploy that changes one of them starts afresh,

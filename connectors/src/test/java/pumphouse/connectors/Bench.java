@@ -58,12 +58,16 @@ public final class Bench implements InstantSource {
     }
 
     public RecordSource source(String sql, byte @Nullable [] position) throws Exception {
+        return source(sql, position, Map.of());
+    }
+
+    public RecordSource source(String sql, byte @Nullable [] position, Map<String, byte[]> notes) throws Exception {
         Source source = plan(sql).sources().get(0);
         Settings settings = settings(source);
         return Connectors.of(source)
                 .orElseThrow()
                 .open(new SourceConnector.Context(
-                        settings, source, settings.get(CommonOptions.SOURCE_START), position, this));
+                        settings, source, settings.get(CommonOptions.SOURCE_START), position, this, notes));
     }
 
     public Destination sink(String sql) throws Exception {

@@ -10,6 +10,7 @@ import pumphouse.formats.csv.CsvSurvey;
 import pumphouse.formats.input.Format;
 import pumphouse.formats.input.FormatOptions;
 import pumphouse.formats.input.Input;
+import pumphouse.formats.input.Mark;
 import pumphouse.formats.input.Projection;
 import pumphouse.formats.json.JsonSurvey;
 import pumphouse.formats.survey.Findings;
@@ -51,10 +52,14 @@ rows scope search second start stream sum system table time timestamp user value
      * @throws SqlException if an option is wrong
      */
     public static Discovery of(String displayName, InputStream sample, Options given) {
+        return of(Input.open(displayName, sample, FormatOptions.of(given).encoding()), given);
+    }
+
+    /** Of CSV, it only looks at the head, so the input can still be read. */
+    static Discovery of(Input input, Options given) {
         FormatOptions options = FormatOptions.of(given);
-        Input input = Input.open(displayName, sample, options.encoding());
         Format format = Format.of(options, input, List.of());
-        Findings findings = new Findings(displayName, given);
+        Findings findings = new Findings(input.name(), given);
         findings.option("format", format.optionValue());
         switch (format) {
             case JSON -> surveyJson(input, given, options, findings);
@@ -87,6 +92,6 @@ rows scope search second start stream sum system table time timestamp user value
         Located whole = new Located("$", given.owner());
         RecordField field = new RecordField(new Field("record", SqlType.VARCHAR), whole, whole, false);
         Projection projection = new Projection(new RecordLayout(List.of(field), given), Set.of(0), options);
-        JsonSurvey.survey(InputReader.open(input, Format.JSON, projection, 1)::next, options, findings);
+        JsonSurvey.survey(InputReader.open(input, Format.JSON, projection, Mark.START, 1)::next, options, findings);
     }
 }

@@ -12,6 +12,7 @@ import pumphouse.formats.input.BlockReader;
 import pumphouse.formats.input.Format;
 import pumphouse.formats.input.FormatOptions;
 import pumphouse.formats.input.Input;
+import pumphouse.formats.input.Mark;
 import pumphouse.formats.input.Projection;
 import pumphouse.formats.input.RowSource;
 import pumphouse.formats.json.JsonDecoder;
@@ -52,23 +53,26 @@ public final class InputReader implements Closeable {
             FormatOptions options = FormatOptions.of(layout.options());
             Input input = Input.open(displayName, bytes, options.encoding());
             Format format = Format.of(options, input, layout.fields());
-            return open(input, format, new Projection(layout, wantedFields, options), threads);
+            return open(input, format, new Projection(layout, wantedFields, options), Mark.START, threads);
         } catch (RuntimeException e) {
             Input.closeAfter(e, bytes);
             throw e;
         }
     }
 
-    static InputReader open(Input input, Format format, Projection projection, int threads) {
+    static InputReader open(Input input, Format format, Projection projection, Mark start, int threads) {
         Layouts.check(projection.layout(), format);
         RowSource source = switch (format) {
             case JSON -> {
                 JsonLayout layout = JsonLayout.of(projection);
-                yield new BlockReader(input, 1, threads, () -> new JsonDecoder(layout, projection.collector()));
+                yield new BlockReader(input, start, threads, () -> new JsonDecoder(layout, projection.collector()));
             }
-            case CSV, TSV -> openTable(input, HeaderSearch.find(input, format, projection), projection, threads);
-            case TEXT -> openTable(input, CsvTable.ofLines(projection.options()), projection, threads);
-            case XML -> new XmlReader(input, projection);
+            case CSV, TSV -> openTable(input, HeaderSearch.find(input, format, projection), projection, start, threads);
+            case TEXT -> openTable(input, CsvTable.ofLines(projection.options()), projection, start, threads);
+            case XML -> {
+                input.startAt(start.offset());
+                yield new XmlReader(input, projection);
+            }
             case BYTES ->
                 throw new SqlException(
                         ErrorCode.INVALID_OPTION,
@@ -79,11 +83,10 @@ public final class InputReader implements Closeable {
         return new InputReader(input, source);
     }
 
-    private static RowSource openTable(Input input, CsvTable table, Projection projection, int threads) {
+    private static RowSource openTable(Input input, CsvTable table, Projection projection, Mark start, int threads) {
         Conventions conventions = CsvEvidence.conventions(input, table, projection);
-        input.skip(table.bodyOffset());
-        return new BlockReader(
-                input, table.bodyLine(), threads, () -> new CsvDecoder(table, projection.collector(conventions)));
+        Mark first = start.offset() > table.bodyOffset() ? start : new Mark(table.bodyOffset(), table.bodyLine(), 0);
+        return new BlockReader(input, first, threads, () -> new CsvDecoder(table, projection.collector(conventions)));
     }
 
     /**
@@ -94,6 +97,10 @@ public final class InputReader implements Closeable {
      */
     public @Nullable Decoded next() {
         return source.next();
+    }
+
+    Mark end() {
+        return source.end();
     }
 
     /** Promises that no origin of the rows returned so far will be asked for, so that their bytes can be used again. */

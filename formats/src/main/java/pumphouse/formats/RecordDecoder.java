@@ -2,11 +2,13 @@ package pumphouse.formats;
 
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 import pumphouse.formats.csv.CsvDecoder;
 import pumphouse.formats.csv.CsvTable;
 import pumphouse.formats.csv.HeaderSearch;
@@ -37,6 +39,7 @@ public final class RecordDecoder {
     private final RowCollector rows;
     private final Consumer<byte[]> decoder;
     private byte[] padded = {};
+    private @Nullable Headed lastHeaded;
 
     /** What some records gave, and for each of them how many rows and bad records in all. */
     public record Result(Decoded records, int[] entries) {}
@@ -44,7 +47,7 @@ public final class RecordDecoder {
     private RecordDecoder(Projection projection) {
         this.projection = projection;
         this.rows = projection.collector();
-        Format format = Objects.requireNonNullElse(projection.options().format(), Format.JSON);
+        Format format = Format.ofRecords(projection.options(), projection.fields());
         Layouts.check(projection.layout(), format);
         this.decoder = switch (format) {
             case JSON -> ofText(new JsonDecoder(JsonLayout.of(projection), rows)::decodeWhole);
@@ -121,10 +124,31 @@ public final class RecordDecoder {
 
     private void decodeWithHeader(Block block, Format format) {
         if (block.from() < block.to()) {
-            InputStream bytes = new ByteArrayInputStream(block.bytes(), block.from(), block.to() - block.from());
-            CsvTable table = HeaderSearch.find(Input.open("", bytes, null), format, projection);
-            new CsvDecoder(table, rows)
-                    .decodeWhole(new Block(block.bytes(), block.from() + table.bodyOffset(), block.to(), true));
+            Headed headed = lastHeaded != null && lastHeaded.starts(block) ? lastHeaded : findHeader(block, format);
+            lastHeaded = headed;
+            headed.body.decodeWhole(new Block(block.bytes(), block.from() + headed.head.length(), block.to(), true));
+        }
+    }
+
+    private Headed findHeader(Block block, Format format) {
+        InputStream bytes = new ByteArrayInputStream(block.bytes(), block.from(), block.to() - block.from());
+        CsvTable table = HeaderSearch.find(Input.open("", bytes, null), format, projection);
+        return new Headed(Headed.startOf(block, table.bodyOffset()), new CsvDecoder(table, rows));
+    }
+
+    /** What precedes the rows of a record, a character for each byte, and how to read them. */
+    private record Headed(String head, CsvDecoder body) {
+        /** Whole lines with no quote are read in the same way whatever follows them. */
+        boolean starts(Block block) {
+            return head.endsWith("\n") && !head.contains("\"") && head.equals(startOf(block, head.length()));
+        }
+
+        static String startOf(Block block, int length) {
+            return new String(
+                    block.bytes(),
+                    block.from(),
+                    Math.min(length, block.to() - block.from()),
+                    StandardCharsets.ISO_8859_1);
         }
     }
 }

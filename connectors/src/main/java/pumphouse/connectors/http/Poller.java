@@ -6,6 +6,8 @@ import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,13 @@ import pumphouse.connectors.Incoming;
 import pumphouse.connectors.RecordSource;
 import pumphouse.connectors.SourceConnector;
 import pumphouse.connectors.TryAgain;
+import pumphouse.formats.InputException;
+import pumphouse.formats.RecordCutter;
+import pumphouse.formats.input.Format;
+import pumphouse.formats.input.FormatOptions;
+import pumphouse.formats.input.Limits;
+import pumphouse.formats.input.Mark;
+import pumphouse.sql.plan.RecordLayout;
 
 /** Fetches a document, and takes it if it differs from the one before. */
 final class Poller implements RecordSource {
@@ -53,7 +62,8 @@ final class Poller implements RecordSource {
         }
         Seen now = Seen.of(url, answer, document);
         boolean skipped = seen.equals(Seen.NOTHING) && isBeforeStart(answer, began);
-        List<Incoming> records = skipped || now.document().equals(seen.document()) ? List.of() : recordsOf(document);
+        List<Incoming> records =
+                skipped || now.document().equals(seen.document()) ? List.of() : recordsOf(document, answer);
         seen = now;
         return new Fetched(records, now.encode(), 1, true, pauseAfter(began));
     }
@@ -66,8 +76,35 @@ final class Poller implements RecordSource {
                 < context.start().time();
     }
 
-    private List<Incoming> recordsOf(byte[] document) {
-        return List.of(Incoming.of(0, "", document));
+    /** A document is one record, unless it takes a whole file to tell how its rows are written. */
+    private List<Incoming> recordsOf(byte[] document, Answer answer) {
+        RecordLayout layout = context.source().layout();
+        RecordLayout file = RecordCutter.filesOf(layout);
+        FormatOptions options = FormatOptions.of(file.options());
+        Format format = Format.ofRecords(options, file.fields());
+        boolean table = format == Format.CSV
+                || format == Format.TSV
+                || (options.format() == null
+                        && format == Format.JSON
+                        && answer.header("Content-Type").orElse("").startsWith("text/csv"));
+        boolean cut = table || (format == Format.XML && options.rowPath() == null);
+        if (!cut || layout.options().find("preprocess").isPresent()) {
+            return List.of(Incoming.of(0, "", document));
+        }
+        List<Incoming> records = new ArrayList<>();
+        try (RecordCutter cutter =
+                RecordCutter.open("document", new ByteArrayInputStream(document), file, layout, Mark.START, true)) {
+            for (List<RecordCutter.Piece> pieces; (pieces = cutter.next()) != null; ) {
+                pieces.forEach(piece -> records.add(
+                        piece.fault() == null
+                                ? Incoming.of(0, "", piece.data())
+                                : Incoming.rejected(piece.data(), piece.fault())));
+            }
+        } catch (InputException unreadable) {
+            records.add(Incoming.rejected(
+                    Arrays.copyOf(document, Math.min(document.length, Limits.KEPT_BYTES)), unreadable.getMessage()));
+        }
+        return records;
     }
 
     /** Twice, since a server may compress a file that is gzipped already. Gzip holds a time, so it cannot be compared. */

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pumphouse.connectors.Bench;
 import pumphouse.connectors.Fetched;
+import pumphouse.connectors.Incoming;
 import pumphouse.connectors.RecordSource;
 import pumphouse.connectors.TryAgain;
 import pumphouse.sql.plan.Plan;
@@ -97,6 +98,16 @@ class HttpSourceTest {
 
         assertThat(texts(open(", format = 'xml', row_path = '/all/p'", null).fetch()))
                 .containsExactly(document);
+    }
+
+    @Test
+    void csvIsReadByItsHeaderAsAFileIs() throws Exception {
+        serve(Reply.of(200, "Counts\nplace;n\nGent;1\nLier;x\n"));
+
+        List<Incoming> records = open(", format = 'csv'", null).fetch().records();
+
+        assertThat(records.get(0).data()).asString(StandardCharsets.UTF_8).isEqualTo("1,Gent");
+        assertThat(records.get(1).problem()).startsWith("document:4: column N");
     }
 
     @Test

@@ -18,24 +18,28 @@ import pumphouse.formats.input.BlockQueue.Attempt;
  * away, and the two are joined and decoded again. Line numbers are added here too.
  */
 public final class BlockReader implements RowSource {
+    private final Input input;
     private final String name;
     private final BlockQueue queue;
     private final BlockDecoder decoder;
     private final Deque<Run> runs = new ArrayDeque<>();
     private long runsLine;
     private long nextLine;
-    private long state = BlockDecoder.START;
+    private long state;
     private @Nullable Block current;
     private @Nullable Block leftOver;
     private @Nullable InputException failure;
     private boolean ended;
 
     /** Takes one of {@code decoders} for each thread. */
-    public BlockReader(Input input, long firstLine, int threads, Supplier<BlockDecoder> decoders) {
+    public BlockReader(Input input, Mark start, int threads, Supplier<BlockDecoder> decoders) {
+        input.startAt(start.offset());
+        this.input = input;
+        this.state = start.state();
         this.name = input.name();
         this.queue = new BlockQueue(input, Math.max(1, threads), decoders);
         this.decoder = decoders.get();
-        this.nextLine = firstLine;
+        this.nextLine = start.line();
     }
 
     @Override
@@ -54,6 +58,11 @@ public final class BlockReader implements RowSource {
             throw failure;
         }
         return null;
+    }
+
+    @Override
+    public Mark end() {
+        return new Mark(input.position() - (leftOver == null ? 0 : leftOver.length()), nextLine, state);
     }
 
     @Override
@@ -79,7 +88,9 @@ public final class BlockReader implements RowSource {
         } else {
             block = extend(leftOver);
         }
-        if (attempt == null || attempt.state() != state) {
+        if (block.last() && !input.isFinished()) {
+            attempt = Attempt.of(decoder, new Block(block.bytes(), block.from(), block.to(), false), state);
+        } else if (attempt == null || attempt.state() != state) {
             attempt = Attempt.of(decoder, block, state);
         }
         BlockDecoder.Progress progress = attempt.progress();

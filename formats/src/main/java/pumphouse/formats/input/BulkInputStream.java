@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** A stream that is defined by its reading of many bytes at once. */
-abstract class BulkInputStream extends InputStream {
+public abstract class BulkInputStream extends InputStream {
     @Override
     public abstract int read(byte[] target, int offset, int length) throws IOException;
 

@@ -56,6 +56,11 @@ public enum Format {
         return start.strip().startsWith("<") ? XML : CSV;
     }
 
+    /** The format of the records of a stream, which are not looked into. */
+    public static Format ofRecords(FormatOptions options, List<RecordField> fields) {
+        return options.format() != null ? options.format() : Objects.requireNonNullElse(byPaths(options, fields), JSON);
+    }
+
     /** The format that alone has paths such as these, if there is one. */
     public static @Nullable Format byPaths(FormatOptions options, List<RecordField> fields) {
         return Stream.concat(Stream.of(options.rowPath()), fields.stream().map(RecordField::path))

@@ -34,11 +34,13 @@ public final class Input {
     private final InputStream raw;
     private final InputStream text;
     private final boolean transcoded;
+    private final boolean finished;
     private volatile Head head = new Head(new byte[8192], 0, true, false);
     private volatile long position;
     private @Nullable IOException failure;
 
-    private Input(String name, InputStream raw, InputStream text) {
+    private Input(String name, InputStream raw, InputStream text, boolean finished) {
+        this.finished = finished;
         this.name = name;
         this.raw = raw;
         this.text = text;
@@ -47,6 +49,11 @@ public final class Input {
 
     /** Opens {@code raw}. Without an encoding it is UTF-8, or the UTF-16 that a byte-order mark declares. */
     public static Input open(String name, InputStream raw, @Nullable Charset encoding) {
+        return open(name, raw, encoding, true);
+    }
+
+    /** Unless it is {@code finished}, the end of {@code raw} is only as far as the input has been written. */
+    public static Input open(String name, InputStream raw, @Nullable Charset encoding, boolean finished) {
         try {
             PushbackInputStream bytes = new PushbackInputStream(raw, 3);
             if (startsWith(bytes, 0x1f, 0x8b)) {
@@ -54,11 +61,11 @@ public final class Input {
             }
             if (startsWith(bytes, 0xef, 0xbb, 0xbf)) {
                 bytes.skipNBytes(3);
-                return new Input(name, raw, bytes);
+                return new Input(name, raw, bytes, finished);
             }
             boolean wide = startsWith(bytes, 0xff, 0xfe) || startsWith(bytes, 0xfe, 0xff);
             Charset charset = wide && encoding == null ? StandardCharsets.UTF_16 : encoding;
-            return new Input(name, raw, charset == null ? bytes : new Transcoder(bytes, charset));
+            return new Input(name, raw, charset == null ? bytes : new Transcoder(bytes, charset, finished), finished);
         } catch (IOException e) {
             throw new InputException(name, e);
         }
@@ -79,9 +86,24 @@ public final class Input {
         return known.length() >= length || !known.growing() ? known : growHead(length);
     }
 
-    /** Passes over bytes of the head. */
-    public synchronized void skip(int count) {
-        position = position + count;
+    boolean isFinished() {
+        return finished;
+    }
+
+    /** How many bytes have been read or passed over. */
+    public long position() {
+        return position;
+    }
+
+    /** Passes over the bytes before {@code offset}, before any is read. */
+    public synchronized void startAt(long offset) {
+        try {
+            text.skipNBytes(offset
+                    - Math.min(offset, head((int) Math.min(offset, HEAD_BYTES)).length()));
+        } catch (IOException e) {
+            throw new InputException(name, e);
+        }
+        position = offset;
     }
 
     /** Waits for at least one byte. Returns how many were read, or -1 at the end. */
@@ -90,14 +112,16 @@ public final class Input {
         if (position < known.length()) {
             int count = Math.min(length, known.length() - (int) position);
             System.arraycopy(known.bytes(), (int) position, target, offset, count);
-            skip(count);
+            position = position + count;
             return count;
         }
         try {
             if (failure != null) {
                 throw failure;
             }
-            return known.whole() ? -1 : text.read(target, offset, length);
+            int count = known.whole() ? -1 : text.read(target, offset, length);
+            position = position + Math.max(0, count);
+            return count;
         } catch (IOException e) {
             failure = e;
             throw new InputException(name, e);
@@ -159,7 +183,7 @@ public final class Input {
             try {
                 int count = text.read(bytes, length, bytes.length - Words.PADDING - length);
                 length += Math.max(0, count);
-                known = new Head(bytes, length, count >= 0 && length < HEAD_BYTES, count < 0);
+                known = new Head(bytes, length, count >= 0 && length < HEAD_BYTES, count < 0 && finished);
             } catch (IOException e) {
                 // What came before the fault is good, and is read first.
                 failure = e;

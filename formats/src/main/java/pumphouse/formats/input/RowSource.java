@@ -8,6 +8,9 @@ public interface RowSource {
     @Nullable
     Decoded next();
 
+    /** Where the first record that was not given starts, once {@link #next} has given null. */
+    Mark end();
+
     /** See {@link InputReader#release}. */
     default void release() {}
 

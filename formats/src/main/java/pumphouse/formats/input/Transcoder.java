@@ -16,9 +16,10 @@ final class Transcoder extends BulkInputStream {
     private final char[] characters = new char[8192];
     private ByteBuffer ready = ByteBuffer.allocate(0);
 
-    Transcoder(InputStream bytes, Charset charset) {
+    /** Unless the bytes are {@code finished}, half a character at their end is no fault. */
+    Transcoder(InputStream bytes, Charset charset, boolean finished) {
         this.charset = charset;
-        this.reader = new InputStreamReader(bytes, charset.newDecoder());
+        this.reader = new InputStreamReader(finished ? bytes : endless(bytes), charset.newDecoder());
     }
 
     @Override
@@ -30,6 +31,8 @@ final class Transcoder extends BulkInputStream {
                     return -1;
                 }
                 ready = ByteBuffer.wrap(new String(characters, 0, count).getBytes(StandardCharsets.UTF_8));
+            } catch (NoMoreYet e) {
+                return -1;
             } catch (CharacterCodingException e) {
                 throw new IOException("it is not valid " + charset.name(), e);
             }
@@ -38,4 +41,20 @@ final class Transcoder extends BulkInputStream {
         ready.get(target, offset, count);
         return count;
     }
+
+    /** Hides the end from the decoder, which would demand a whole character there. */
+    private static InputStream endless(InputStream bytes) {
+        return new BulkInputStream() {
+            @Override
+            public int read(byte[] target, int offset, int length) throws IOException {
+                int count = bytes.read(target, offset, length);
+                if (count < 0) {
+                    throw new NoMoreYet();
+                }
+                return count;
+            }
+        };
+    }
+
+    private static final class NoMoreYet extends IOException {}
 }

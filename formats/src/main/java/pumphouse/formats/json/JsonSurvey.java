@@ -5,11 +5,11 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.InputException;
 import pumphouse.formats.input.FormatOptions;
-import pumphouse.formats.input.RowSource;
 import pumphouse.formats.survey.Findings;
 import pumphouse.formats.survey.TypeTally;
 import pumphouse.formats.value.Conventions;
@@ -72,18 +72,18 @@ public final class JsonSurvey {
     }
 
     /** Surveys a sample whose one column is the source text of each row. */
-    public static void survey(RowSource sample, FormatOptions options, Findings findings) {
+    public static void survey(Supplier<@Nullable Decoded> sample, FormatOptions options, Findings findings) {
         JsonSurvey survey = new JsonSurvey(options.conventions(), findings);
         survey.read(sample);
         survey.root.members.forEach((key, node) -> survey.report(key, "$", node));
     }
 
-    private void read(RowSource sample) {
+    private void read(Supplier<@Nullable Decoded> sample) {
         int rows = 0;
         long characters = 0;
         String firstProblem = null;
         try {
-            for (Decoded run = sample.next(); run != null; run = sample.next()) {
+            for (Decoded run = sample.get(); run != null; run = sample.get()) {
                 if (firstProblem == null && !run.badRecords().isEmpty()) {
                     firstProblem = run.badRecords().get(0).message();
                 }

@@ -9,6 +9,7 @@ import pumphouse.formats.Decoded;
 import pumphouse.formats.InputException;
 import pumphouse.formats.input.Input;
 import pumphouse.formats.input.Limits;
+import pumphouse.formats.input.Mark;
 import pumphouse.formats.input.Projection;
 import pumphouse.formats.input.RowCollector;
 import pumphouse.formats.input.RowSource;
@@ -60,6 +61,11 @@ public final class XmlReader implements RowSource {
             throw XmlDecoder.noRows(input.name());
         }
         return held.isEmpty() ? null : rows.finishRecords().placed(input.name(), 0);
+    }
+
+    @Override
+    public Mark end() {
+        return new Mark(input.position(), 1, 0);
     }
 
     private void fill(ElementReader elements, List<Element> held) {

@@ -128,6 +128,12 @@ public abstract class Driver {
                 sleep(pause, true);
             } catch (Exception | LinkageError | VirtualMachineError failure) {
                 Duration asked = failure instanceof TryAgain again ? again.after() : Duration.ZERO;
+                if (failure instanceof TryAgain again && again.isPause()) {
+                    problem = null;
+                    retry = FIRST_RETRY;
+                    sleep(asked, false);
+                    continue;
+                }
                 recoverFrom(failure);
                 sleep(Collections.max(List.of(retry, asked)), false);
                 retry = Collections.min(List.of(retry.multipliedBy(2), LONGEST_RETRY));

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.Cargo;
+import pumphouse.formats.sort.BatchCodec;
 import pumphouse.log.LogException;
 import pumphouse.log.LogRecord;
 import pumphouse.log.NewRecord;
@@ -16,7 +17,6 @@ import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.TypeKind;
 import pumphouse.rows.WordColumn;
-import pumphouse.runtime.sort.BatchCodec;
 
 /**
  * A sink's rows, many to a record. A record holds the format's version, its number of rows, the length of its cargo's

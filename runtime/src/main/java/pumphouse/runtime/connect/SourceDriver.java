@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -33,6 +34,8 @@ import pumphouse.sql.plan.Source;
 public final class SourceDriver extends Driver {
     /** The prefix of the keys of cursors, which the name of the source's stream follows. */
     public static final String CURSORS = "position/";
+
+    private static final String NOTES = "note/";
 
     private final Job job;
     private final String key;
@@ -81,6 +84,11 @@ public final class SourceDriver extends Driver {
         return log.value(CURSORS + stream).map(bytes -> Cursors.decode(bytes, Cursor.class).position);
     }
 
+    /** The keys of the notes that belong to the cursor of {@code stream}. */
+    public static Stream<String> notesOf(StreamLog log, String stream) {
+        return log.values(notePrefix(stream)).keySet().stream().map(notePrefix(stream)::concat);
+    }
+
     public ConnectorStatus status() {
         String name = job.source.name();
         return new ConnectorStatus(
@@ -118,9 +126,10 @@ public final class SourceDriver extends Driver {
         }
         Cursor last = cursor();
         byte[] position = fetched.position() != null ? fetched.position() : last.position;
-        if (!framed.isEmpty() || !Arrays.equals(position, last.position)) {
+        if (!framed.isEmpty() || !fetched.notes().isEmpty() || !Arrays.equals(position, last.position)) {
             commit(
                     framed,
+                    fetched.notes(),
                     new Cursor(
                             Cursors.FORMAT_VERSION, identity, position, last.records + taken, last.rejected + refused));
         }
@@ -150,8 +159,9 @@ public final class SourceDriver extends Driver {
         await(log.settle());
         stored = log.value(key).orElse(null);
         reportBehind();
+        Map<String, byte[]> notes = cursor().position == null ? Map.of() : log.values(notePrefix(job.stream));
         SourceConnector.Context context = new SourceConnector.Context(
-                job.settings, job.source, job.start, cursor().position, () -> Instant.ofEpochMilli(log.now()));
+                job.settings, job.source, job.start, cursor().position, () -> Instant.ofEpochMilli(log.now()), notes);
         RecordSource opened = job.connector.open(context);
         source = opened;
         if (job.settings.states(Preprocessing.PREPROCESS)) {
@@ -170,13 +180,24 @@ public final class SourceDriver extends Driver {
                 .orElse(new Cursor(Cursors.FORMAT_VERSION, identity, null, 0, 0));
     }
 
-    private void commit(List<NewRecord> framed, Cursor next) {
+    private void commit(List<NewRecord> framed, Map<String, byte[]> notes, Cursor next) {
         byte[] encoded = Cursors.encode(next);
+        Transaction transaction =
+                new Transaction().append(stream(), framed).expect(key, stored).put(key, encoded);
+        if (cursor().position == null) {
+            notesOf(log, job.stream).forEach(transaction::delete);
+        }
+        notes.forEach((name, note) -> {
+            if (note.length == 0) {
+                transaction.delete(notePrefix(job.stream) + name);
+            } else {
+                transaction.put(notePrefix(job.stream) + name, note);
+            }
+        });
 
         // A write that fails may yet have been kept, with its report.
         reported = new Inbound.Report(reported.partitions(), true);
-        await(log.ingest(
-                new Transaction().append(stream(), framed).expect(key, stored).put(key, encoded)));
+        await(log.ingest(transaction));
         stored = encoded;
         show(next);
     }
@@ -197,6 +218,10 @@ public final class SourceDriver extends Driver {
     private void show(Cursor cursor) {
         records = cursor.records;
         rejected = cursor.rejected;
+    }
+
+    private static String notePrefix(String stream) {
+        return NOTES + stream + '\0';
     }
 
     private StreamInfo stream() {

@@ -85,6 +85,9 @@ public record ConnectorLedger(StreamLog log, Registry registry) {
         }
         List<String> keys = Stream.of(
                         unused(SourceDriver.CURSORS, streams),
+                        unused(SourceDriver.CURSORS, streams)
+                                .flatMap(
+                                        key -> SourceDriver.notesOf(log, key.substring(SourceDriver.CURSORS.length()))),
                         unused(SinkCursor.KEYS, ids),
                         unused(DurableStreamSink.KEYS, ids))
                 .flatMap(each -> each)

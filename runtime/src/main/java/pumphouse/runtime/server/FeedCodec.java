@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import pumphouse.formats.sort.BatchCodec;
 import pumphouse.log.LogRecord;
 import pumphouse.log.NewRecord;
 import pumphouse.rows.Batch;
@@ -12,7 +13,6 @@ import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.WordColumn;
-import pumphouse.runtime.sort.BatchCodec;
 import pumphouse.store.Layout;
 import pumphouse.store.StoreException;
 

@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import pumphouse.connectors.Connectors;
 import pumphouse.connectors.Incoming;
 import pumphouse.connectors.ShardShare;
+import pumphouse.connectors.SourceConnector;
 import pumphouse.engine.Dataflow;
 import pumphouse.engine.Fault;
 import pumphouse.engine.Step;
@@ -36,6 +38,7 @@ public final class SourceReader {
     private final boolean needsEnvelope;
     private final RecordDecoder decoder;
     private final boolean unpacks;
+    private final boolean keysArePlaces;
 
     /**
      * Which records are the source's.
@@ -88,6 +91,8 @@ public final class SourceReader {
         this.scope = scope;
         this.needsEnvelope = needsEnvelope;
         decoder = RecordDecoder.of(source.layout(), Intake.wantedFields(source));
+        keysArePlaces = scope.framed
+                && Connectors.of(source).filter(SourceConnector::keysArePlaces).isPresent();
         unpacks = !Layouts.isRaw(source.layout());
     }
 
@@ -132,7 +137,12 @@ public final class SourceReader {
                 }
             }
         }
-        return decode(records, places.buffer, index -> place(scope.origin, SequenceNumbers.of(records.get(index))));
+        return decode(
+                records,
+                places.buffer,
+                index -> keysArePlaces
+                        ? records.get(index).partitionKey()
+                        : place(scope.origin, SequenceNumbers.of(records.get(index))));
     }
 
     /** Whether {@code record} is its connector's, and is a report or was rejected: see {@link #obey}. */

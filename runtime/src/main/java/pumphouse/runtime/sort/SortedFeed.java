@@ -11,6 +11,8 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.Decoded;
+import pumphouse.formats.sort.Batches;
+import pumphouse.formats.sort.TimeSorter;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;

@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.Decoded;
+import pumphouse.formats.sort.Batches;
+import pumphouse.formats.sort.SpillFile;
 import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Field;

@@ -1,4 +1,4 @@
-package pumphouse.runtime.sort;
+package pumphouse.formats.sort;
 
 import java.io.Closeable;
 import java.io.EOFException;
@@ -12,22 +12,22 @@ import pumphouse.rows.Batch;
 import pumphouse.rows.Schema;
 
 /** A temporary file of batches. It is made at the first write, and is gone once closed or once the process ends. */
-final class SpillFile implements Closeable {
+public final class SpillFile implements Closeable {
     private final BatchCodec codec;
     private @Nullable FileChannel channel;
     private long size;
 
-    SpillFile(Schema schema) {
+    public SpillFile(Schema schema) {
         codec = new BatchCodec(schema);
     }
 
     /** The offset at which the next batch will start. */
-    long size() {
+    public long size() {
         return size;
     }
 
     /** Writes the rows from {@code from} up to, but without, {@code to} as one batch. */
-    void append(Batch rows, int from, int to) throws IOException {
+    public void append(Batch rows, int from, int to) throws IOException {
         ByteBuffer bytes = codec.encode(rows, from, to);
         ByteBuffer[] frame = {ByteBuffer.allocate(Integer.BYTES).putInt(0, bytes.remaining()), bytes};
         try {
@@ -43,7 +43,7 @@ final class SpillFile implements Closeable {
     }
 
     /** The batches from offset {@code start} up to {@code end}. */
-    Batches read(long start, long end) {
+    public Batches read(long start, long end) {
         return new Batches() {
             private long offset = start;
 

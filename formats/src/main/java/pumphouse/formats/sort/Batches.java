@@ -1,4 +1,4 @@
-package pumphouse.runtime.sort;
+package pumphouse.formats.sort;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -6,7 +6,7 @@ import pumphouse.rows.Batch;
 
 /** A sequence of batches, read once. */
 @FunctionalInterface
-interface Batches {
+public interface Batches {
     /** The next batch, never an empty one; null at the end. */
     @Nullable
     Batch next() throws IOException;

@@ -1,4 +1,4 @@
-package pumphouse.runtime.sort;
+package pumphouse.formats.sort;
 
 import java.io.IOException;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package pumphouse.runtime.sort;
+package pumphouse.formats.sort;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

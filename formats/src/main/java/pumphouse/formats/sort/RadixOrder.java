@@ -1,4 +1,4 @@
-package pumphouse.runtime.sort;
+package pumphouse.formats.sort;
 
 /** A stable sort of times, linear in their number. */
 final class RadixOrder {

@@ -1,4 +1,4 @@
-package pumphouse.runtime.sort;
+package pumphouse.formats.sort;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +21,7 @@ import pumphouse.rows.Schema;
  * neither sorted nor copied, and a run that begins where the one before it ended continues that run, so an ordered
  * input costs one write and one read.
  */
-final class TimeSorter implements Closeable {
+public final class TimeSorter implements Closeable {
     static final int MAX_BATCH_ROWS = 4096;
 
     /** How many runs are merged at once. Each holds one batch in memory, so a batch gets this share of the budget. */
@@ -42,17 +42,17 @@ final class TimeSorter implements Closeable {
     private record Run(long start, long end) {}
 
     /** Holds about {@code budget} bytes of rows, and twice that while it sorts them. */
-    TimeSorter(Schema schema, long budget) {
+    public TimeSorter(Schema schema, long budget) {
         this.schema = schema;
         this.budget = budget;
         file = new SpillFile(schema);
     }
 
-    static long[] times(Batch rows) {
+    public static long[] times(Batch rows) {
         return rows.words(rows.columns().size() - 1).values();
     }
 
-    void add(Batch rows) throws IOException {
+    public void add(Batch rows) throws IOException {
         if (rows.size() == 0) {
             return;
         }
@@ -71,7 +71,7 @@ final class TimeSorter implements Closeable {
     }
 
     /** All the rows, in order. No more may be added. */
-    Batches finish() throws IOException {
+    public Batches finish() throws IOException {
         while (runs.size() > FAN_IN) {
             mergeRuns();
         }

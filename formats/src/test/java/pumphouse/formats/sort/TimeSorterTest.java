@@ -1,4 +1,4 @@
-package pumphouse.runtime.sort;
+package pumphouse.formats.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
