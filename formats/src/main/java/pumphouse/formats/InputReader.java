@@ -60,6 +60,7 @@ public final class InputReader implements Closeable {
         }
     }
 
+    /** XML is read from the input's position, whatever the start. */
     static InputReader open(Input input, Format format, Projection projection, Mark start, int threads) {
         Layouts.check(projection.layout(), format);
         RowSource source = switch (format) {
@@ -69,10 +70,7 @@ public final class InputReader implements Closeable {
             }
             case CSV, TSV -> openTable(input, HeaderSearch.find(input, format, projection), projection, start, threads);
             case TEXT -> openTable(input, CsvTable.ofLines(projection.options()), projection, start, threads);
-            case XML -> {
-                input.startAt(start.offset());
-                yield new XmlReader(input, projection);
-            }
+            case XML -> new XmlReader(input, projection, false);
             case BYTES ->
                 throw new SqlException(
                         ErrorCode.INVALID_OPTION,
@@ -99,8 +97,8 @@ public final class InputReader implements Closeable {
         return source.next();
     }
 
-    Mark end() {
-        return source.end();
+    RowSource source() {
+        return source;
     }
 
     /** Promises that no origin of the rows returned so far will be asked for, so that their bytes can be used again. */

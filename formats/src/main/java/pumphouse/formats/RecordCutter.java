@@ -25,8 +25,11 @@ import pumphouse.formats.input.Input;
 import pumphouse.formats.input.Limits;
 import pumphouse.formats.input.Mark;
 import pumphouse.formats.input.Projection;
+import pumphouse.formats.input.RowSource;
+import pumphouse.formats.json.JsonLayout;
 import pumphouse.formats.xml.XmlReader;
 import pumphouse.rows.Field;
+import pumphouse.rows.RowException;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.RecordField;
@@ -42,14 +45,15 @@ import pumphouse.sql.text.Span;
  */
 public final class RecordCutter implements Closeable {
     private final Input input;
-    private final Format format;
-    private final RecordLayout file;
-    private final RecordLayout stream;
     private final Mark start;
+    private final RecordLayout file;
+    private final Format format;
+
+    /** A stream that has an encoding would apply it again, but for a byte-order mark. */
     private final boolean marked;
-    private @Nullable InputReader reader;
-    private Function<Decoded, List<byte[]>> encoding = RecordCutter::asWritten;
-    private boolean rewritten;
+
+    /** Null if the whole file is one record. */
+    private final @Nullable Rows rows;
 
     /**
      * A record, or what could not be read.
@@ -60,67 +64,42 @@ public final class RecordCutter implements Closeable {
      */
     public record Piece(byte[] data, String place, @Nullable String fault, boolean isRecord) {}
 
-    private RecordCutter(Input input, RecordLayout given, RecordLayout stream, Mark start) {
+    /** Gives one row for each record, and makes the records of a run of them. */
+    private record Rows(RowSource source, Function<Decoded, List<byte[]>> records, boolean rewritten) {}
+
+    private RecordCutter(Input input, Cut cut, Mark start) {
         this.input = input;
-        this.stream = stream;
         this.start = start;
-        marked = FormatOptions.of(stream.options()).encoding() != null;
-        file = isTable(formatOf(given)) && lacksColumns(given, stream) ? discover(given) : given;
-        format = formatOf(file);
-        FormatOptions options = FormatOptions.of(file.options());
-        boolean inferredForJson =
-                options.format() == null && formatOfRecords(stream) == Format.JSON && !lacksColumns(file, stream);
-        if (isTable(format) && (!options.kda() || Boolean.TRUE.equals(options.header()))) {
-            rewrite(HeaderSearch.find(input, format, everything(file)));
-        } else if (format != Format.JSON && inferredForJson) {
-            rewrite(null);
-        } else if (format != Format.XML) {
-            reader = read(wholeRecords());
-        } else if (hasRowsThatStandAlone(options)) {
-            reader = read(file);
-        } else {
+        RecordLayout stream = cut.stream();
+        file = stream != null && formatOf(cut.file()).isTable() && cut.lacksColumns()
+                ? discover(cut.file())
+                : cut.file();
+        format = stream == null && formatOf(file).isTable() ? Format.TEXT : formatOf(file);
+        marked = stream != null && FormatOptions.of(stream.options()).encoding() != null;
+        if (format == Format.XML) {
             input.startAt(start.offset());
         }
+        rows = stream != null ? rowsFor(cut, stream) : format == Format.XML ? null : wholeRecords();
     }
 
     /**
      * The cutter owns {@code bytes}, and closes it even if this fails.
      *
      * @param bytes from the start of the file, even if reading is to start later
-     * @param file how the file is written
-     * @param stream how its records will be read
      * @param finished false if the file may grow. A record that more bytes could change is then left for later
      * @throws InputException if the file cannot be read at all
      */
-    public static RecordCutter open(
-            String name, InputStream bytes, RecordLayout file, RecordLayout stream, Mark start, boolean finished) {
+    public static RecordCutter open(String name, InputStream bytes, Cut cut, Mark start, boolean finished) {
         try {
             return new RecordCutter(
-                    Input.open(name, bytes, FormatOptions.of(file.options()).encoding(), finished),
-                    file,
-                    stream,
+                    Input.open(
+                            name, bytes, FormatOptions.of(cut.file().options()).encoding(), finished),
+                    cut,
                     start);
         } catch (RuntimeException e) {
             Input.closeAfter(e, bytes);
             throw e;
         }
-    }
-
-    /** What a source says of its files. Whatever was discovered describes its records, and may not hold for a file. */
-    public static RecordLayout filesOf(RecordLayout source) {
-        if (source.fields().stream().noneMatch(RecordField::discovered)) {
-            return source;
-        }
-        Span owner = source.options().owner();
-        Map<String, Located> stated = new LinkedHashMap<>(source.options().values());
-        stated.values().removeIf(option -> option.span().equals(owner));
-        return new RecordLayout(List.of(), new Options(stated, owner));
-    }
-
-    /** Whether the file may be CSV whose columns only its own first megabyte can tell. */
-    public static boolean mayDiscover(RecordLayout file, RecordLayout stream) {
-        Format stated = FormatOptions.of(file.options()).format();
-        return (stated == null || isTable(stated)) && lacksColumns(file, stream);
     }
 
     public Format format() {
@@ -133,31 +112,36 @@ public final class RecordCutter implements Closeable {
      * @throws InputException if the rest cannot be read
      */
     public @Nullable List<Piece> next() {
-        if (reader == null) {
+        if (rows == null) {
             return document();
         }
-        Decoded run = reader.next();
+        Decoded run = rows.source.next();
         if (run == null) {
             return null;
         }
-        List<byte[]> records = encoding.apply(run);
+        List<byte[]> records = rows.records.apply(run);
         List<Piece> pieces = new ArrayList<>(records.size());
         int row = 0;
         for (Decoded.BadRecord bad : run.badRecords()) {
             for (; row < bad.rowsBefore(); row++) {
                 pieces.add(piece(records.get(row), run.origins().place(row)));
             }
-            pieces.add(new Piece(bad.bytes(), placeIn(bad.message()), bad.message(), !rewritten));
+            // Its message starts with the input's name, a colon, its line and another colon.
+            String place = bad.message()
+                    .substring(0, bad.message().indexOf(':', input.name().length() + 1));
+            boolean cutShort = bad.kind() == RowException.Kind.LIMIT;
+            pieces.add(new Piece(bad.bytes(), place, bad.message(), !rows.rewritten && !cutShort));
         }
         for (; row < records.size(); row++) {
             pieces.add(piece(records.get(row), run.origins().place(row)));
         }
+        rows.source.release();
         return pieces;
     }
 
     /** Where to take the file up again, once {@link #next} has given null. */
     public Mark end() {
-        return reader == null ? new Mark(input.position(), 1, 0) : reader.end();
+        return rows == null ? new Mark(input.position(), 1, BlockDecoder.START) : rows.source.end();
     }
 
     /** Whether the bytes ended inside a record or an array. Ask once {@link #next} has given null. */
@@ -167,17 +151,62 @@ public final class RecordCutter implements Closeable {
 
     @Override
     public void close() {
-        if (reader == null) {
-            input.close();
-        } else {
-            reader.close();
-        }
+        input.close();
     }
 
-    private void rewrite(@Nullable CsvTable table) {
-        reader = read(file);
-        encoding = new RowRewriter(file.fields(), table, stream)::rewrite;
-        rewritten = true;
+    private @Nullable Rows rowsFor(Cut cut, RecordLayout stream) {
+        FormatOptions options = FormatOptions.of(file.options());
+        if (format.isTable() && (!options.kda() || Boolean.TRUE.equals(options.header()))) {
+            return rewritten(HeaderSearch.find(input, format, everything(file)), stream);
+        }
+        if (format != Format.JSON && options.format() == null && cut.givesJson() && !cut.lacksColumns()) {
+            return rewritten(null, stream);
+        }
+        boolean byRow = cut.byRow() && options.rowPath() != null;
+        if (format == Format.XML) {
+            return byRow || hasRowsToFind(options, stream)
+                    ? new Rows(new XmlReader(input, everything(file), byRow), RecordCutter::asWritten, false)
+                    : null;
+        }
+        return format == Format.JSON && byRow ? jsonRows() : wholeRecords();
+    }
+
+    /** With no row path, a stream takes a record's root for its row, while a file's rows are found. */
+    private boolean hasRowsToFind(FormatOptions options, RecordLayout stream) {
+        return options.rowPath() == null
+                && !stream.fields().isEmpty()
+                && file.fields().stream()
+                        .map(RecordField::path)
+                        .noneMatch(path -> path != null && path.value().matches("\\s*(/|\\.\\.).*"));
+    }
+
+    private Rows rewritten(@Nullable CsvTable table, RecordLayout stream) {
+        return new Rows(read(file), new RowRewriter(file.fields(), table, stream)::rewrite, true);
+    }
+
+    /** In JSON, a path to an element keeps an array of values from being several rows. */
+    private Rows wholeRecords() {
+        Map<String, Located> options = new LinkedHashMap<>(file.options().values());
+        options.remove("row_path");
+        RecordField any = textAt(format == Format.JSON ? "$[0]" : null);
+        return new Rows(
+                read(new RecordLayout(
+                        List.of(any), new Options(options, file.options().owner()))),
+                RecordCutter::asWritten,
+                false);
+    }
+
+    private Rows jsonRows() {
+        RecordLayout layout = new RecordLayout(List.of(textAt("$"), textAt("$[0]")), file.options());
+        JsonLayout json = JsonLayout.of(everything(layout));
+        return new Rows(
+                read(layout),
+                run -> IntStream.range(0, run.rows().size())
+                        .mapToObj(row -> String.valueOf(run.rows().column(0).get(row)))
+                        .map(row -> row.startsWith("{") || row.startsWith("[") ? row : JsonLayout.quoted(row))
+                        .map(row -> json.documentOf(row).getBytes(StandardCharsets.UTF_8))
+                        .toList(),
+                false);
     }
 
     /** An XML document whose rows may need one another. It is read through, so that half of one is never a record. */
@@ -192,12 +221,18 @@ public final class RecordCutter implements Closeable {
         }
         Input held = Input.open(
                 input.name(), new ByteArrayInputStream(document), input.isTranscoded() ? StandardCharsets.UTF_8 : null);
-        XmlReader rows = new XmlReader(held, everything(new RecordLayout(List.of(), file.options())));
-        Stream.generate(rows::next).takeWhile(Objects::nonNull).forEach(run -> {});
-        return List.of(piece(document, input.name()));
+        XmlReader elements = new XmlReader(held, everything(new RecordLayout(List.of(), file.options())), false);
+        Stream.generate(elements::next).takeWhile(Objects::nonNull).forEach(run -> {});
+        return List.of(piece(input.isTranscoded() ? undeclared(document) : document, input.name()));
     }
 
-    /** A stream that has an encoding would apply it again, but for a byte-order mark. */
+    /** What a transcoded document says of its encoding no longer holds. */
+    private static byte[] undeclared(byte[] document) {
+        return new String(document, StandardCharsets.UTF_8)
+                .replaceFirst("^<\\?xml\\s[^>]*>", "")
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
     private Piece piece(byte[] utf8, String place) {
         return new Piece(
                 marked ? ("\uFEFF" + new String(utf8, StandardCharsets.UTF_8)).getBytes(StandardCharsets.UTF_8) : utf8,
@@ -206,38 +241,17 @@ public final class RecordCutter implements Closeable {
                 true);
     }
 
-    /** A bad record's message starts with the input's name, a colon, its line and another colon. */
-    private String placeIn(String message) {
-        return message.substring(0, message.indexOf(':', input.name().length() + 1));
-    }
-
-    /** With no row path, a stream takes a record's root for its row, while a file's rows are found. */
-    private boolean hasRowsThatStandAlone(FormatOptions options) {
-        return options.rowPath() == null
-                && !stream.fields().isEmpty()
-                && file.fields().stream()
-                        .map(RecordField::path)
-                        .noneMatch(path -> path != null && path.value().matches("\\s*(/|\\.\\.).*"));
-    }
-
-    /** Gives one row for each record. In JSON, a path to an element keeps an array of values from being several rows. */
-    private RecordLayout wholeRecords() {
+    private RecordField textAt(@Nullable String path) {
         Span owner = file.options().owner();
-        Map<String, Located> options = new LinkedHashMap<>(file.options().values());
-        options.remove("row_path");
-        Located path = format == Format.JSON ? new Located("$[0]", owner) : null;
-        RecordField any = new RecordField(new Field("line", SqlType.VARCHAR), new Located("line", owner), path, false);
-        return new RecordLayout(List.of(any), new Options(options, owner));
+        return new RecordField(
+                new Field("line", SqlType.VARCHAR),
+                new Located("line", owner),
+                path == null ? null : new Located(path, owner),
+                false);
     }
 
-    private static List<byte[]> asWritten(Decoded run) {
-        return IntStream.range(0, run.rows().size())
-                .mapToObj(row -> requireNonNull(run.origins().record(row)))
-                .toList();
-    }
-
-    private InputReader read(RecordLayout layout) {
-        return InputReader.open(input, format, everything(layout), start, 1);
+    private RowSource read(RecordLayout layout) {
+        return InputReader.open(input, format, everything(layout), start, 1).source();
     }
 
     private RecordLayout discover(RecordLayout given) {
@@ -249,19 +263,10 @@ public final class RecordCutter implements Closeable {
         return Format.of(FormatOptions.of(layout.options()), input, layout.fields());
     }
 
-    /** The paths of a stream of JSON name no column of a table. */
-    private static boolean lacksColumns(RecordLayout file, RecordLayout stream) {
-        return file.fields().isEmpty()
-                || (formatOfRecords(stream) == Format.JSON
-                        && file.fields().stream().anyMatch(field -> field.path() != null && !field.discovered()));
-    }
-
-    private static Format formatOfRecords(RecordLayout stream) {
-        return Format.ofRecords(FormatOptions.of(stream.options()), stream.fields());
-    }
-
-    private static boolean isTable(Format format) {
-        return format == Format.CSV || format == Format.TSV;
+    private static List<byte[]> asWritten(Decoded run) {
+        return IntStream.range(0, run.rows().size())
+                .mapToObj(row -> requireNonNull(run.origins().record(row)))
+                .toList();
     }
 
     private static Projection everything(RecordLayout layout) {

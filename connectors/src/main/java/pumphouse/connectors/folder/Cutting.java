@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.InputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.lambda.Preprocessing;
 import pumphouse.engine.EventTimes;
+import pumphouse.formats.Cut;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.RecordCutter;
 import pumphouse.formats.RecordDecoder;
@@ -13,14 +15,14 @@ import pumphouse.formats.input.Format;
 import pumphouse.formats.input.FormatOptions;
 import pumphouse.formats.input.Mark;
 import pumphouse.rows.WordColumn;
-import pumphouse.sql.plan.RecordLayout;
+import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.Source;
 import pumphouse.sql.text.Located;
 
 /** How one source's files become records, and when those happened. */
 final class Cutting {
     private final Source source;
-    private final RecordLayout files;
+    private final Cut cut;
     private final long startTime;
     private @Nullable RecordDecoder decoder;
     private @Nullable EventTimes eventTimes;
@@ -28,13 +30,16 @@ final class Cutting {
     Cutting(Source source, long startTime) {
         this.source = source;
         this.startTime = startTime;
-        files = RecordCutter.filesOf(source.layout());
+        Options options = source.layout().options();
+        cut = Preprocessing.isAskedBy(options)
+                ? Cut.untouched(options.owner())
+                : Cut.forSource(source.layout(), sorts());
     }
 
     /** The columns of a source that preprocesses are not those of its files. */
     static boolean hasTimes(Source source) {
         return source.eventTime() != null
-                && source.layout().options().find("preprocess").isEmpty();
+                && !Preprocessing.isAskedBy(source.layout().options());
     }
 
     /** The column that gives times, or empty. */
@@ -52,11 +57,11 @@ final class Cutting {
     }
 
     boolean readsText() {
-        return FormatOptions.of(files.options()).format() == Format.TEXT;
+        return FormatOptions.of(cut.file().options()).format() == Format.TEXT;
     }
 
     RecordCutter open(String name, InputStream bytes, Mark start, boolean finished) {
-        return RecordCutter.open(name, bytes, files, source.layout(), start, finished);
+        return RecordCutter.open(name, bytes, cut, start, finished);
     }
 
     /** For each record, the earliest time of the rows that the application will read from it. */

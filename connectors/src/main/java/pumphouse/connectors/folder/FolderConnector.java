@@ -9,6 +9,7 @@ import pumphouse.connectors.OptionType;
 import pumphouse.connectors.RecordSource;
 import pumphouse.connectors.Settings;
 import pumphouse.connectors.SourceConnector;
+import pumphouse.connectors.lambda.Preprocessing;
 import pumphouse.formats.Layouts;
 import pumphouse.sql.plan.Source;
 
@@ -56,7 +57,8 @@ public final class FolderConnector implements SourceConnector {
 
     @Override
     public void check(Settings settings, Source source) {
-        if (Layouts.isRaw(source.layout())) {
+        if (Layouts.isRaw(source.layout())
+                && !Preprocessing.isAskedBy(source.layout().options())) {
             throw settings.invalid(
                     PATH,
                     "The format bytes reads the records of a stream, not files",

@@ -17,6 +17,8 @@ import pumphouse.connectors.Incoming;
 import pumphouse.connectors.RecordSource;
 import pumphouse.connectors.SourceConnector;
 import pumphouse.connectors.TryAgain;
+import pumphouse.connectors.lambda.Preprocessing;
+import pumphouse.formats.Cut;
 import pumphouse.formats.InputException;
 import pumphouse.formats.RecordCutter;
 import pumphouse.formats.input.Format;
@@ -79,7 +81,8 @@ final class Poller implements RecordSource {
     /** A document is one record, unless it takes a whole file to tell how its rows are written. */
     private List<Incoming> recordsOf(byte[] document, Answer answer) {
         RecordLayout layout = context.source().layout();
-        RecordLayout file = RecordCutter.filesOf(layout);
+        Cut cut = Cut.forSource(layout, false);
+        RecordLayout file = cut.file();
         FormatOptions options = FormatOptions.of(file.options());
         Format format = Format.ofRecords(options, file.fields());
         boolean table = format == Format.CSV
@@ -87,13 +90,13 @@ final class Poller implements RecordSource {
                 || (options.format() == null
                         && format == Format.JSON
                         && answer.header("Content-Type").orElse("").startsWith("text/csv"));
-        boolean cut = table || (format == Format.XML && options.rowPath() == null);
-        if (!cut || layout.options().find("preprocess").isPresent()) {
+        boolean needsCutting = table || (format == Format.XML && options.rowPath() == null);
+        if (!needsCutting || Preprocessing.isAskedBy(layout.options())) {
             return List.of(Incoming.of(0, "", document));
         }
         List<Incoming> records = new ArrayList<>();
         try (RecordCutter cutter =
-                RecordCutter.open("document", new ByteArrayInputStream(document), file, layout, Mark.START, true)) {
+                RecordCutter.open("document", new ByteArrayInputStream(document), cut, Mark.START, true)) {
             for (List<RecordCutter.Piece> pieces; (pieces = cutter.next()) != null; ) {
                 pieces.forEach(piece -> records.add(
                         piece.fault() == null

@@ -34,6 +34,16 @@ class FolderTest extends WithInbox {
     }
 
     @Test
+    void aFunctionGetsRecordsAsTheyAreWritten() throws Exception {
+        inbox.deploy("n INTEGER", ", format = 'csv', preprocess = './clean'");
+        inbox.append("a.csv", "x;y\n1,5; 2\n");
+        inbox.append("b", "{\n \"x\": 1}");
+        inbox.append("c.xml", "<a>\n<b/></a>");
+
+        assertThat(inbox.after(1)).containsExactly("x;y", "1,5; 2", "{\n \"x\": 1}", "<a>\n<b/></a>");
+    }
+
+    @Test
     void thePathMayBeOneFile() throws Exception {
         inbox.append("a[1].txt", "a\n");
         inbox.append("b.txt", "b\n");

@@ -6,11 +6,16 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import pumphouse.connectors.Fetched;
 import pumphouse.connectors.Incoming;
+import pumphouse.formats.RecordDecoder;
+import pumphouse.rows.Batch;
 
 class TimeOrderTest extends WithInbox {
     private void readTimes(String options) throws IOException {
@@ -29,6 +34,28 @@ class TimeOrderTest extends WithInbox {
 
         assertThat(inbox.after(7)).containsExactly(",none", "50,last", "100,b", "100,a", "200,c", "300,a");
         assertThat(inbox.fetch().caughtUp()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            $.all[1]  | $.note  | {"all":[0,[{"t":2,"note":"b"},{"t":1,"note":"a"}]]}
+            /all/g/r  | ../note | <all><g><note>b</note><r t="2"/></g><g><r t="1"/><note>a</note></g></all>
+            /all/g/r  | ../@n   | <all><g n="b"><r t="2"/></g><g n="a"><r t="1"/></g></all>
+            """)
+    void theRowsOfOneDocumentAreSortedToo(String rowPath, String notePath, String document) throws Exception {
+        inbox.deploy(
+                "t BIGINT, note VARCHAR PATH '" + notePath + "'",
+                ", rowtime = 't', rowtime_unit = 's', row_path = '" + rowPath + "'");
+        inbox.append("document", document);
+        inbox.after(6);
+
+        Batch rows = RecordDecoder.of(inbox.layout(), Set.of(0, 1))
+                .decode("s", inbox.records.stream().map(Incoming::data).toList())
+                .rows();
+        assertThat(IntStream.range(0, rows.size())
+                        .mapToObj(row ->
+                                rows.column(0).get(row) + " " + rows.column(1).get(row)))
+                .containsExactly("1 a", "2 b");
     }
 
     @Test

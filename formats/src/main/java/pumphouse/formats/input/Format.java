@@ -26,6 +26,10 @@ public enum Format {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    public boolean isTable() {
+        return this == CSV || this == TSV;
+    }
+
     /** The format that the options state, or else the name, the paths or the first bytes show. */
     public static Format of(FormatOptions options, Input input, List<RecordField> fields) {
         if (options.format() != null) {

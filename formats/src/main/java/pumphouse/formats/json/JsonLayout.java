@@ -1,5 +1,6 @@
 package pumphouse.formats.json;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -45,6 +46,23 @@ public final class JsonLayout {
 
     PathNode root() {
         return root;
+    }
+
+    /** A document that has this row, and no other, at the row path. */
+    public String documentOf(String row) {
+        String document = "[" + row + "]";
+        for (int index = rowPath.size() - 1; index >= 0; index--) {
+            Step step = rowPath.get(index);
+            document = step instanceof JsonPath.Member member
+                    ? "{" + quoted(member.name()) + ":" + document + "}"
+                    : "[" + "0,".repeat(((JsonPath.Element) step).index()) + document + "]";
+        }
+        return document;
+    }
+
+    /** Text as a string of JSON. */
+    public static String quoted(String text) {
+        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 
     List<Step> rowPath() {

@@ -53,7 +53,29 @@ final class Element {
         return xml.toString();
     }
 
+    /** A document of this element, its ancestors, and what they hold for paths that lead outside it. */
+    String toDocument() {
+        String xml = toXml();
+        for (Element inner = this; inner.parent != null && inner.parent.parent != null; inner = inner.parent) {
+            StringBuilder outer = new StringBuilder();
+            inner.parent.writeStart(outer);
+            for (Element sibling : inner.parent.children) {
+                if (!sibling.holdsRows && sibling.closed) {
+                    sibling.write(outer);
+                }
+            }
+            xml = outer + xml + "</" + inner.parent.name + ">";
+        }
+        return xml;
+    }
+
     private void write(StringBuilder xml) {
+        writeStart(xml);
+        children.forEach(child -> child.write(xml));
+        xml.append("</").append(name).append('>');
+    }
+
+    private void writeStart(StringBuilder xml) {
         xml.append('<').append(name);
         attributes.forEach((key, value) -> xml.append(' ')
                 .append(key)
@@ -61,8 +83,6 @@ final class Element {
                 .append(escape(value).replace("\"", "&quot;"))
                 .append('"'));
         xml.append('>').append(escape(text.toString().strip()));
-        children.forEach(child -> child.write(xml));
-        xml.append("</").append(name).append('>');
     }
 
     private static String escape(String text) {

@@ -22,11 +22,14 @@ public final class XmlReader implements RowSource {
     private final Input input;
     private final RowCollector rows;
     private final XmlDecoder decoder;
+    private final boolean standAlone;
     private final @Nullable ElementReader reader;
     private @Nullable InputException failure;
     private boolean anyRow;
 
-    public XmlReader(Input input, Projection projection) {
+    /** @param standAlone whether a row's record is to be a document that gives the same row, rather than its element */
+    public XmlReader(Input input, Projection projection, boolean standAlone) {
+        this.standAlone = standAlone;
         this.input = input;
         this.rows = projection.collector();
         this.decoder = new XmlDecoder(projection, rows);
@@ -82,8 +85,8 @@ public final class XmlReader implements RowSource {
         } while (held.size() < MOST_ROWS && weight < MOST_WEIGHT && input.isReady());
     }
 
-    private static byte[] bytesOf(Element row) {
-        byte[] xml = row.toXml().getBytes(StandardCharsets.UTF_8);
+    private byte[] bytesOf(Element row) {
+        byte[] xml = (standAlone ? row.toDocument() : row.toXml()).getBytes(StandardCharsets.UTF_8);
         return row.weight > Limits.RECORD_BYTES ? Arrays.copyOf(xml, Math.min(xml.length, Limits.KEPT_BYTES)) : xml;
     }
 }

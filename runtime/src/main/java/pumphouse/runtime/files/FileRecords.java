@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import pumphouse.formats.Cut;
 import pumphouse.formats.RecordCutter;
 import pumphouse.formats.input.Format;
 import pumphouse.formats.input.FormatOptions;
@@ -38,14 +39,14 @@ public record FileRecords(@Nullable RecordLayout source, Options stated) {
                 source != null ? source : new RecordLayout(List.of(), new Options(Map.of(), stated.owner()));
         RecordLayout layout = new RecordLayout(stream.fields(), optionsOfFile(stream));
         Input input = file;
-        if (RecordCutter.mayDiscover(layout, stream)) {
+        if (new Cut(layout, stream, false).mayDiscover()) {
             // A sample does not wait for more of a pipe that has fallen quiet.
             Sample sample = Sample.of(file, layout.options());
             layout = new RecordLayout(sample.fields(), sample.options());
             input = sample.input();
         }
-        try (RecordCutter cutter =
-                RecordCutter.open(file.name(), input.opener().open(), layout, stream, Mark.START, true)) {
+        try (RecordCutter cutter = RecordCutter.open(
+                file.name(), input.opener().open(), new Cut(layout, stream, false), Mark.START, true)) {
             for (List<RecordCutter.Piece> pieces; (pieces = cutter.next()) != null; records.flush()) {
                 for (RecordCutter.Piece piece : pieces) {
                     if (piece.fault() != null) {
