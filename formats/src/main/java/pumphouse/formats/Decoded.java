@@ -24,6 +24,11 @@ public record Decoded(Batch rows, List<BadRecord> badRecords, Origins origins) {
         default long line(int row) {
             return 0;
         }
+
+        /** Which part of its quoted record an entry is. Rows and bad records are counted together, in order. */
+        default Portion portion(int entry) {
+            return Portion.WHOLE;
+        }
     }
 
     /**

@@ -88,7 +88,15 @@ public final class RecordDecoder {
             }
         }
         Run run = rows.finishRecords();
-        return new Result(run.placed(places), run.countByLine(held.size()));
+        int[] counts = run.countByLine(held.size());
+        return new Result(run.placed(places, counts), counts);
+    }
+
+    /** As above, for a part of one record. */
+    public Result decode(byte[] record, Portion portion, String place) {
+        Decoded part = portion.of(decode(List.of(record), index -> place).records());
+        return new Result(
+                part, new int[] {part.rows().size() + part.badRecords().size()});
     }
 
     private void keep(byte[] record) {

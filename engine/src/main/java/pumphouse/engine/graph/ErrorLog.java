@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import pumphouse.engine.operator.Rejections;
 import pumphouse.engine.operator.Slice;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.JsonRows;
+import pumphouse.formats.Portion;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.RowException;
 import pumphouse.rows.Schema;
@@ -47,9 +49,10 @@ final class ErrorLog {
             String message,
             long rowtime,
             byte[] data,
-            boolean isRecord) {}
+            @Nullable Portion ofRecord) {}
 
-    private record Arrival(String source, Decoded.Origins records, int row) {}
+    /** {@code entry} counts the bad records before the row too. */
+    private record Arrival(String source, Decoded.Origins records, int row, int entry) {}
 
     ErrorLog(StepContext context, Set<String> partlyDecodedSources) {
         this.context = context;
@@ -65,10 +68,10 @@ final class ErrorLog {
                 fault.message(),
                 fault.rowtime(),
                 fault.data(),
-                false));
+                null));
     }
 
-    void addBadRecord(Reporter reporter, int position, Decoded.BadRecord record) {
+    void addBadRecord(Reporter reporter, int position, Decoded.BadRecord record, Portion portion) {
         entries.add(new Entry(
                 reporter,
                 position,
@@ -77,7 +80,7 @@ final class ErrorLog {
                 record.message(),
                 context.step().logTimes()[position],
                 record.bytes(),
-                true));
+                portion));
     }
 
     /**
@@ -97,8 +100,15 @@ final class ErrorLog {
             byte[] quoted = data != null ? data : JsonRows.toBytes(schema, slice.rows(), row);
             int[] labels = slice.labels();
             int label = labels == null ? OpenGraph.NO_LABEL : labels[row];
-            entries.add(
-                    new Entry(reporter, cause, label, error.kind(), message, slice.times()[row], quoted, data != null));
+            entries.add(new Entry(
+                    reporter,
+                    cause,
+                    label,
+                    error.kind(),
+                    message,
+                    slice.times()[row],
+                    quoted,
+                    arrival == null || data == null ? null : arrival.records.portion(arrival.entry)));
         };
     }
 
@@ -114,7 +124,12 @@ final class ErrorLog {
             int row = Arrays.binarySearch(
                     arrivals.positions(), 0, arrivals.records().rows().size(), position);
             if (row >= 0) {
-                return new Arrival(arrivals.source(), arrivals.records().origins(), row);
+                int badBefore = ~Arrays.binarySearch(
+                        arrivals.badPositions(),
+                        0,
+                        arrivals.records().badRecords().size(),
+                        position);
+                return new Arrival(arrivals.source(), arrivals.records().origins(), row, row + badBefore);
             }
         }
         return null;
@@ -165,7 +180,12 @@ final class ErrorLog {
             entry.reporter.tallies.late += late ? 1 : 0;
             String origin = entry.reporter.origin;
             origins.add(
-                    late || origin.isEmpty() ? Optional.empty() : Optional.of(new ErrorOrigin(origin, entry.isRecord)));
+                    late || origin.isEmpty()
+                            ? Optional.empty()
+                            : Optional.of(new ErrorOrigin(
+                                    origin,
+                                    entry.ofRecord != null,
+                                    Objects.requireNonNullElse(entry.ofRecord, Portion.WHOLE))));
         }
         entries.clear();
         return origins;

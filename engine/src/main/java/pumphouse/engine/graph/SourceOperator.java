@@ -96,7 +96,11 @@ final class SourceOperator implements Operator {
     private Slice admit(Step.Arrivals arrivals) {
         List<Decoded.BadRecord> bad = arrivals.records().badRecords();
         for (int index = 0; index < bad.size(); index++) {
-            errors.addBadRecord(reporter, arrivals.badPositions()[index], bad.get(index));
+            errors.addBadRecord(
+                    reporter,
+                    arrivals.badPositions()[index],
+                    bad.get(index),
+                    arrivals.records().origins().portion(bad.get(index).rowsBefore() + index));
         }
         Batch rows = arrivals.records().rows();
         reporter.tallies().rowsIn += rows.size() + bad.size();

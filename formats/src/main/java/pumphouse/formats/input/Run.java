@@ -7,6 +7,7 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.InputException;
+import pumphouse.formats.Portion;
 import pumphouse.rows.Batch;
 import pumphouse.rows.RowException;
 
@@ -54,15 +55,15 @@ public record Run(
 
     /** The rows, given the number of the line that was counted as 0. */
     public Decoded placed(String name, long firstLine) {
-        return placed(line -> place(name, firstLine + line), line -> firstLine + line);
+        return placed(line -> place(name, firstLine + line), line -> firstLine + line, entry -> Portion.WHOLE);
     }
 
-    /** The rows, given what to call each line or record, as counted from 0. */
-    public Decoded placed(IntFunction<String> places) {
-        return placed(places, line -> 0);
+    /** The rows of whole records, given what to call each, as counted from 0, and their {@link #countByLine}. */
+    public Decoded placed(IntFunction<String> places, int[] counts) {
+        return placed(places, line -> 0, entry -> Portion.of(entry, counts));
     }
 
-    private Decoded placed(IntFunction<String> places, IntToLongFunction lines) {
+    private Decoded placed(IntFunction<String> places, IntToLongFunction lines, IntFunction<Portion> portions) {
         List<Decoded.BadRecord> bad = new ArrayList<>(rejections.size());
         for (Rejection rejection : rejections) {
             String message = places.apply(rejection.line) + ": " + rejection.cause.getMessage();
@@ -82,6 +83,11 @@ public record Run(
             @Override
             public long line(int row) {
                 return lines.applyAsLong(spans[row * SPAN_SIZE + 2]);
+            }
+
+            @Override
+            public Portion portion(int entry) {
+                return portions.apply(entry);
             }
         });
     }

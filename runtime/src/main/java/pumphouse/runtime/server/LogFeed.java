@@ -157,7 +157,9 @@ final class LogFeed {
             dataflow.process(step(
                     List.of(again),
                     source,
-                    source.stream().map(each -> each.takeAgain(again)).toList()));
+                    source.stream()
+                            .map(each -> each.takeAgain(again, error.origin().portion()))
+                            .toList()));
         } else {
             error.asReplay(program).ifPresent(replay -> dataflow.replay(record.logTime(), replay));
         }

@@ -5,7 +5,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -97,10 +96,9 @@ final class PastErrors implements Withholding {
     private void hold(ReplayedError error, LogRecord record) {
         Reading reading = new Reading(error.isOfInput() ? "" : error.pump(), error.origin().stream());
         Batch rows = error.isOfInput()
-                ? decoders.computeIfAbsent(
+                ? error.decodedBy(decoders.computeIfAbsent(
                                 intakeOf(reading),
-                                intake -> RecordDecoder.of(intake.source().layout(), intake.wantedFields()))
-                        .decode(reading.stream, List.of(error.data()))
+                                intake -> RecordDecoder.of(intake.source().layout(), intake.wantedFields())))
                         .rows()
                 : error.asReplay(program).orElseThrow().rows();
         Schema schema = schemaOf(reading);

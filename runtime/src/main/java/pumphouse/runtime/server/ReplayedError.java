@@ -11,11 +11,14 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import pumphouse.engine.ErrorOrigin;
 import pumphouse.engine.Replay;
+import pumphouse.formats.Decoded;
+import pumphouse.formats.Portion;
 import pumphouse.formats.RecordDecoder;
 import pumphouse.rows.Schema;
 import pumphouse.rows.TypeKind;
@@ -34,20 +37,28 @@ import pumphouse.sql.text.SqlText;
 record ReplayedError(String pump, ErrorOrigin origin, long rowtime, byte[] data) {
     static final String NO_PUMP = "null";
 
-    private static final String RECORD = "record of ";
-    private static final String ROW = "row of ";
+    private static final Pattern KEY = Pattern.compile("(?s)(?:row|record (\\d{1,9})-(\\d{1,9})?) of (.*)");
 
     /** The partition key under which an error is stored: its origin has no column. */
     static String keyOf(Optional<ErrorOrigin> origin) {
-        return origin.map(known -> (known.isRecord() ? RECORD : ROW) + known.stream())
+        return origin.map(known -> {
+                    Portion portion = known.portion();
+                    String entries = portion.from() + "-" + (portion.to() == Portion.NO_END ? "" : portion.to());
+                    return (known.isRecord() ? "record " + entries : "row") + " of " + known.stream();
+                })
                 .orElse("-");
     }
 
     static Optional<ErrorOrigin> originOf(String key) {
-        return Stream.of(RECORD, ROW)
-                .filter(key::startsWith)
-                .findFirst()
-                .map(kind -> new ErrorOrigin(key.substring(kind.length()), kind.equals(RECORD)));
+        Matcher parts = KEY.matcher(key);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        boolean isRecord = parts.group(1) != null;
+        Portion portion = new Portion(
+                isRecord ? Integer.parseInt(parts.group(1)) : 0,
+                parts.group(2) == null ? Portion.NO_END : Integer.parseInt(parts.group(2)));
+        return Optional.of(new ErrorOrigin(parts.group(3), isRecord, portion));
     }
 
     boolean isOfInput() {
@@ -60,6 +71,8 @@ record ReplayedError(String pump, ErrorOrigin origin, long rowtime, byte[] data)
             output.writeUTF(pump);
             output.writeUTF(origin.stream());
             output.writeBoolean(origin.isRecord());
+            output.writeInt(origin.portion().from());
+            output.writeInt(origin.portion().to());
             output.writeLong(rowtime);
             output.write(data);
         } catch (IOException impossible) {
@@ -72,7 +85,8 @@ record ReplayedError(String pump, ErrorOrigin origin, long rowtime, byte[] data)
         try (DataInputStream input = new DataInputStream(new ByteArrayInputStream(bytes))) {
             return new ReplayedError(
                     input.readUTF(),
-                    new ErrorOrigin(input.readUTF(), input.readBoolean()),
+                    new ErrorOrigin(
+                            input.readUTF(), input.readBoolean(), new Portion(input.readInt(), input.readInt())),
                     input.readLong(),
                     input.readAllBytes());
         } catch (IOException damaged) {
@@ -82,7 +96,14 @@ record ReplayedError(String pump, ErrorOrigin origin, long rowtime, byte[] data)
 
     /** Whether {@code program} still has the place where this failed, and can read it. */
     boolean fits(Program program) {
-        return isOfInput() ? intakeIn(program).isPresent() : asReplay(program).isPresent();
+        return isOfInput()
+                ? intakeIn(program)
+                        .map(intake ->
+                                decodedBy(RecordDecoder.of(intake.source().layout(), intake.wantedFields())))
+                        .filter(decoded ->
+                                decoded.rows().size() + decoded.badRecords().size() > 0)
+                        .isPresent()
+                : asReplay(program).isPresent();
     }
 
     /** The row for its pump; empty if the pump no longer reads the origin, or the data is no longer one row of it. */
@@ -96,10 +117,15 @@ record ReplayedError(String pump, ErrorOrigin origin, long rowtime, byte[] data)
             return Optional.empty();
         }
         return decoder(program)
-                .map(decoder -> decoder.decode(origin.stream(), List.of(data)))
+                .map(this::decodedBy)
                 .filter(decoded ->
                         decoded.rows().size() == 1 && decoded.badRecords().isEmpty())
                 .map(decoded -> new Replay(pump, origin.stream(), decoded.rows(), rowtime));
+    }
+
+    /** The part of the data that failed. */
+    Decoded decodedBy(RecordDecoder decoder) {
+        return decoder.decode(data, origin.portion(), origin.stream()).records();
     }
 
     private Optional<RecordDecoder> decoder(Program program) {

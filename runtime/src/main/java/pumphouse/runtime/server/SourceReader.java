@@ -14,6 +14,7 @@ import pumphouse.engine.Fault;
 import pumphouse.engine.Step;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.Layouts;
+import pumphouse.formats.Portion;
 import pumphouse.formats.RecordDecoder;
 import pumphouse.log.LogRecord;
 import pumphouse.log.SequenceNumbers;
@@ -177,9 +178,9 @@ public final class SourceReader {
         });
     }
 
-    /** Takes one record that failed before, as a run of its own. */
-    Taken takeAgain(LogRecord record) {
-        return decode(List.of(record), new int[1], index -> "a replayed record");
+    /** Takes the part of a record that failed before, as a run of its own. */
+    Taken takeAgain(LogRecord record, Portion portion) {
+        return new Taken(List.of(record), new int[1], decoder.decode(record.data(), portion, "a replayed record"));
     }
 
     /** Gives each entry the next free position of its record, from {@code nextPositions}, which it moves on. */

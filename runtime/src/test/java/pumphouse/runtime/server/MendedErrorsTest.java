@@ -26,7 +26,7 @@ class MendedErrorsTest extends WithTables {
         server.deploy(sql("INTEGER", "0", "TRUE"));
         put("{'k':'good','n':1}", "{'k':'source','n':2.5}", "{'k':'source','n':2.5}");
         server.pass(1_000);
-        put("{'k':'first pump','n':7,'unread':'x'}", "{'k':'second pump','n':0} {'k':'good','n':2}");
+        put("{'k':'first pump','n':7,'unread':'x'} {'k':'second pump','n':0} {'k':'good','n':2}");
         server.pass(1_000);
 
         server.deploy(sql("DOUBLE", "0.5", "TRUE"));
@@ -46,5 +46,24 @@ class MendedErrorsTest extends WithTables {
                 .containsExactly("first pump 1", "second pump 1", "source 2");
         assertThat(server.read("app.RUNNING")).last().isEqualTo("{\"SEEN\":8}");
         assertThat(query("SELECT * FROM errors")).containsExactly("Coercion error 2", "Division by zero 2");
+    }
+
+    @Test
+    void onlyTheRowsThatFailedAreReplayedFromARecordOfMany() {
+        String copy = "CREATE SOURCE events (n %s); SELECT STREAM n FROM events;";
+        server.deploy(copy.formatted("INTEGER"));
+        server.put(
+                "events",
+                "{\"n\":0}",
+                "[{\"n\":1}, {\"n\":2.5}, {\"n\":3}, {\"n\":\"x\"}, {\"n\":\"y\"}, {\"n\":4.5}]");
+        for (String type : List.of("DOUBLE", "VARCHAR")) {
+            server.deploy(copy.formatted(type));
+            server.applications.replayErrors("app");
+            server.catchUp();
+        }
+
+        assertThat(server.read("app.DESTINATION_SQL_STREAM"))
+                .map(row -> row.replaceAll("^\\{\"N\":|[\"}]", ""))
+                .containsExactly("0", "1", "3", "2.5", "4.5", "x", "y");
     }
 }
