@@ -20,7 +20,9 @@
   </target>
 
   <target name="find-node" depends="inspect" unless="built">
-    <exec executable="${npm}" failifexecutionfails="false" outputproperty="versions" logError="true">
+    <property environment="env"/>
+    <available property="has.npm" file="${npm}" filepath="${env.PATH}:${env.Path}"/>
+    <exec executable="${npm}" outputproperty="versions" logError="true" if:set="has.npm">
       <arg line="version --json"/>
     </exec>
     <!-- Vite's own range: 20.19 and on, but not 21 to 22.11. -->

@@ -24,6 +24,8 @@ async function watch(page: Page, title: string, act: (turn: number) => Promise<v
     document.addEventListener('keydown', note, { capture: true });
     return millis;
   });
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const began = performance.now();
   const [heap, nodes]: [string[], number[]] = [[], []];
   for (let quarter = 0, turn = 0; quarter < 4; quarter++) {
     for (const end = performance.now() + SECONDS * 250; performance.now() < end; turn++) {
@@ -35,8 +37,12 @@ async function watch(page: Page, title: string, act: (turn: number) => Promise<v
     nodes.push((await session.send('Memory.getDOMCounters')).nodes);
   }
   const millis = await delays.jsonValue();
+  const busy = (await session.send('Performance.getMetrics')).metrics.find(
+    ({ name }) => name === 'TaskDuration',
+  )?.value;
   console.log(`${title}
   key to frame, ms: median ${percentile(millis, 0.5)}, 95th ${percentile(millis, 0.95)}, worst ${percentile(millis, 1)} (${millis.length} keys)
+  main thread busy: ${Math.round((100_000 * (busy ?? NaN)) / (performance.now() - began))}%
   after each quarter: heap ${heap.join(', ')} MB; nodes ${nodes.join(', ')}`);
 }
 

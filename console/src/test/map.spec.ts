@@ -46,6 +46,21 @@ test('temperature is zoomed, moved in time and charted', async ({ page, server }
   await expect(history).toHaveText(/mean 192024-05-01 11:00 UTC$/);
 });
 
+test('each of 50,000 points is painted in its place', async ({ page, server }) => {
+  await runQuery(
+    page,
+    server,
+    'SELECT 50 + n % 250 / 100 AS lat, 2 + n // 250 / 40 AS lon, n FROM generate_series(1, 50000) AS points (n)',
+  );
+  await page.getByRole('tab', { name: 'Map' }).click();
+  await expect(page.getByRole('group', { name: 'Legend' })).toContainText('50,000 points');
+  await page.getByRole('application').press('n');
+  await expect(tipValue(page, 'n')).toHaveText('50000');
+  const place = await pointedPlace(page);
+  expect(await paintAt(page, 'data', place), 'the reddest').toEqual([217, 40, 70, 255]);
+  expect(await paintAt(page, 'data', { ...place, x: place.x + 5 }), 'beside it').toEqual([0, 0, 0, 0]);
+});
+
 test('points lie on the bundled land or in the sea, and rows with no place are counted', async ({ page, server }) => {
   await runQuery(
     page,

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Play, Rocket, Undo2 } from 'lucide-react';
+import { Play, Rocket, Undo2, X } from 'lucide-react';
 import { useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { ApiError, request, route } from '../api/http';
@@ -23,9 +23,12 @@ import { useDroppedFiles } from './useDroppedFiles';
 import { Verdict } from './Verdict';
 
 const BLANK: SqlFile[] = [{ file: 'application.sql', text: '' }];
-const PLACEHOLDER = `Write SQL, or start from a template.
-Drop a sample file here to get its CREATE SOURCE,
-or an AWS definition to import it.`;
+const NEW = 'New application';
+const PLACEHOLDER = `Write SQL, or pick a template.
+
+Drop a sample file here to get
+its CREATE SOURCE, or an AWS
+definition to import it.`;
 
 /** A deployed application's SQL, or else a new draft. */
 export function EditorPage({ application }: { application?: string }) {
@@ -117,6 +120,16 @@ function Editor({ application, deployed }: { application?: string; deployed: Sql
               Revert to deployed
             </button>
           )}
+          {sample && (
+            <button
+              className="quiet"
+              aria-label={`Stop using ${sample.file.name}`}
+              onClick={() => setDraft({ ...draft, sample: undefined })}
+            >
+              {sample.file.name}
+              <X />
+            </button>
+          )}
           {isAdmin && actions}
         </>
       }
@@ -186,18 +199,11 @@ function Editor({ application, deployed }: { application?: string; deployed: Sql
   );
 }
 
-function ApplicationChoice({ application = '' }: { application?: string }) {
-  const names = useApplications().data?.map(({ name }) => name) ?? [application].filter(Boolean);
-  return (
-    <select
-      aria-label="Application"
-      value={application}
-      onChange={({ target }) => go('editor', target.value || undefined)}
-    >
-      <option value="">New application</option>
-      {names.map((name) => (
-        <option key={name}>{name}</option>
-      ))}
-    </select>
-  );
+function ApplicationChoice({ application }: { application?: string }) {
+  const deployed = useApplications().data ?? [];
+  const items = [
+    { label: NEW, detail: 'Your draft', choose: () => go('editor') },
+    ...deployed.map(({ name }) => ({ label: name, choose: () => go('editor', name) })),
+  ];
+  return <Menu label={application ?? NEW} items={items} />;
 }

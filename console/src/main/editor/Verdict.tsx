@@ -5,6 +5,7 @@ import type { Check, Place } from '../api/types';
 export function Verdict({ check, onGo }: { check: Check; onGo: (place: Place) => void }) {
   return (
     <div className="verdict" role="status" aria-label="Problems">
+      {!check.ok && !check.diagnostics.length && <p className="muted">The SQL is checked as you type.</p>}
       {check.ok && !check.diagnostics.length && (
         <p>
           <CircleCheck className="good" />

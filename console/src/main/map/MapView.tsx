@@ -1,7 +1,16 @@
 import './map.css';
 import { point, type LeafletMouseEvent, type Map } from 'leaflet';
 import { Minus, Plus, Scan } from 'lucide-react';
-import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent, type WheelEvent } from 'react';
+import {
+  useEffect,
+  useEffectEvent,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type WheelEvent,
+} from 'react';
 import type { Box, Column } from '../api/types';
 import { useSession } from '../shell/session';
 import { theme } from '../shell/theme';
@@ -59,6 +68,7 @@ export function MapView({
 }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const { map, data, viewport } = useLeaflet(element, home);
+  const keys = useId();
   const attribution = useSession().tiles?.attribution;
   const currentTheme = useObserved(theme);
   const groups = useMemo(() => byShade(marks, scale), [marks, scale]);
@@ -101,8 +111,8 @@ export function MapView({
 
   return (
     <div className="map" onWheelCapture={yieldWheelToPage}>
-      <div ref={element} role="application" aria-label={label} aria-describedby="map-keys" onKeyDown={onKeyDown} />
-      <p id="map-keys" className="keys">
+      <div ref={element} role="application" aria-label={label} aria-describedby={keys} onKeyDown={onKeyDown} />
+      <p id={keys} className="keys">
         Arrows pan · + and − zoom · N and P visit the next and previous{onSelect && ' · Enter selects'}
       </p>
       <div className="zoom">

@@ -9,11 +9,11 @@ export function isMappable({ geohash, columns }: Table): boolean {
   return locatorOf({ columns, rows: [] }, geohash) !== undefined;
 }
 
-/** A view with the option `geohash` rolls up as the map zooms. Any other table is drawn row by row. */
+/** A view with groups and the option `geohash` rolls up as the map zooms. Anything else is drawn row by row. */
 export function TableMap({ table, look, compact }: { table: Table; look: Look; compact?: boolean }) {
-  return table.geohash ? (
-    <RollupMap table={table} look={look} compact={compact} />
-  ) : (
-    <QueryView label={`Map of ${table.name}`} sql={`SELECT * FROM ${quoted(table.name)}`} look={look} />
-  );
+  const { name, kind, key, geohash } = table;
+  if (geohash && kind === 'view' && key.includes(geohash))
+    return <RollupMap table={table} look={look} compact={compact} />;
+  const columns = geohash ? `${quoted(geohash)} AS geohash, *` : '*';
+  return <QueryView label={`Map of ${name}`} sql={`SELECT ${columns} FROM ${quoted(name)}`} look={look} />;
 }

@@ -1,14 +1,16 @@
 import { colour } from '../shell/theme';
+import { dotPainter } from './dots';
 import { boxOfCell, TILE } from './geometry';
 import { shapeOf, type Mark, type Shape } from './marks';
 import type { Painter, Tile } from './PaintedLayer';
 import { NO_VALUE, shadeOf, SHADES, type Scale } from './scale';
 
-/** Past this many, points are small squares, which cost a tenth of a circle. */
+/** Past this many, points are dots. */
 const MOST_CIRCLES = 3000;
 const SMALLEST_CELL = 4;
 const MOST_LABELS = 14;
 const LABEL_HEIGHT = 20;
+const GROUP_COLOURS = [NO_VALUE, ...SHADES];
 
 interface Label {
   text: string;
@@ -19,7 +21,7 @@ interface Label {
 
 /** The marks of each shade: first those with no value, last the reddest. */
 export function byShade(marks: Mark[], scale: Scale | undefined): Mark[][] {
-  const groups = Array.from({ length: SHADES.length + 1 }, (): Mark[] => []);
+  const groups = GROUP_COLOURS.map((): Mark[] => []);
   for (const mark of marks) groups[(scale ? shadeOf(mark.value, scale) : 0) + 1]?.push(mark);
   return groups;
 }
@@ -27,7 +29,8 @@ export function byShade(marks: Mark[], scale: Scale | undefined): Mark[][] {
 /** Paints the reddest on top, names the reddest that have room, and outlines the selected cells. */
 export function markPainter(groups: Mark[][], selected: string[]): Painter {
   const count = groups.reduce((total, group) => total + group.length, 0);
-  const radius = count <= 60 ? 7 : count <= 1000 ? 4.5 : count <= MOST_CIRCLES ? 3 : 1.25;
+  if (count > MOST_CIRCLES && !groups.some(([first]) => first?.cell)) return dotPainter(groups, GROUP_COLOURS);
+  const radius = count <= 60 ? 7 : count <= 1000 ? 4.5 : 3;
   const [text, halo] = [colour('--text'), colour('--land')];
   const outlined = selected.flatMap((cell) => [boxOfCell(cell)].filter((box) => box !== undefined).map(shapeOf));
   const labelsBySize = new Map<number, Label[]>();
@@ -36,7 +39,7 @@ export function markPainter(groups: Mark[][], selected: string[]): Painter {
     const { context, size, left, top } = tile;
     context.strokeStyle = halo;
     groups.forEach((marks, group) => {
-      context.fillStyle = SHADES[group - 1] ?? NO_VALUE;
+      context.fillStyle = GROUP_COLOURS[group] ?? NO_VALUE;
       for (const mark of marks) {
         const x = mark.x * size - left;
         const y = mark.y * size - top;
@@ -45,8 +48,6 @@ export function markPainter(groups: Mark[][], selected: string[]): Painter {
         if (mark.cell) {
           context.globalAlpha = 0.82;
           context.fillRect(...rectangleOf(mark, tile));
-        } else if (count > MOST_CIRCLES) {
-          context.fillRect(Math.round(x) - 1, Math.round(y) - 1, 2, 2);
         } else {
           context.beginPath();
           context.arc(x, y, radius, 0, 2 * Math.PI);

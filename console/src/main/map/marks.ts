@@ -25,7 +25,7 @@ export interface Mark extends Shape {
   value: number;
   row: Value[];
   cell?: string;
-  name?: string;
+  name?: string | null;
 }
 
 export interface Marks {
@@ -69,12 +69,18 @@ export function marksOf({ columns, rows }: Result, locator: Locator, valueColumn
   for (const row of rows) {
     const box = boxOfRow(row, locator);
     if (!box) continue;
-    const mark = shapeOf(box) as Mark;
-    mark.row = row;
-    mark.value = numberOf(row[value]);
-    mark.cell = 'cell' in locator ? (row[locator.cell] as string) : undefined;
-    mark.name = (row[name] ?? undefined) as string | undefined;
-    marks.push(mark);
+    const { x, y, width, height } = shapeOf(box);
+    const cell = 'cell' in locator ? (row[locator.cell] as string) : undefined;
+    marks.push({
+      x,
+      y,
+      width,
+      height,
+      row,
+      cell,
+      value: numberOf(row[value]),
+      name: row[name] as string | null | undefined,
+    });
     west = Math.min(west, box[0]);
     south = Math.min(south, box[1]);
     east = Math.max(east, box[2]);

@@ -100,7 +100,7 @@ export function QueryPage() {
           <div className="card query-text">
             <SqlEditor
               label="SQL query"
-              placeholder="SELECT … FROM a table or view. Ctrl+Enter runs it."
+              placeholder="SELECT … FROM a table or view"
               text={sql}
               onChange={setSql}
               onRun={start}
@@ -152,7 +152,8 @@ export function QueryPage() {
             ) : (
               !answer.error && (
                 <Empty Icon={Table2} title="Ask your tables a question">
-                  Write a query, or open a table from the list. The answer can be a grid, a chart or a map.
+                  Write a query and press Ctrl+Enter, or open a table from the list. The answer can be a grid, a chart
+                  or a map.
                 </Empty>
               )
             )}

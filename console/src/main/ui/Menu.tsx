@@ -4,7 +4,7 @@ import { useRef, useState, type KeyboardEvent } from 'react';
 interface Props {
   label: string;
   disabled?: boolean;
-  items: { label: string; detail: string; choose: () => void }[];
+  items: { label: string; detail?: string; choose: () => void }[];
 }
 
 const MOVES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
