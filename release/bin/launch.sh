@@ -27,6 +27,7 @@ launch() {
       classes="$classes:$lib/server/*"
       export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
       ;;
+    flink) classes="$classes:$lib/server/*" ;;
   esac
   # Java refuses to start with two collectors.
   case "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in

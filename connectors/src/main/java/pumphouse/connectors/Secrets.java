@@ -31,6 +31,9 @@ public final class Secrets {
 
     private static final Pattern PASSWORD = Pattern.compile("(?i)(?://[^/:@]*:|password=)([^@&;/]+)");
 
+    /** For work that has none. */
+    public static final Secrets NONE = new Secrets(Map.of());
+
     private final Map<String, String> standIns = new HashMap<>();
     private final Pattern any;
 

@@ -68,10 +68,14 @@ public final class Store implements Closeable {
         return postgres == null ? Dialect.DUCKDB : Dialect.POSTGRESQL;
     }
 
-    /** The one folder in which DuckDB may read and write files. It is emptied when the store opens. */
+    /** The one folder in which DuckDB may read and write files. It is emptied when a store that is not shared opens. */
     public Path scratch() {
         var unused = database();
-        return scratchPath();
+        try {
+            return Files.createDirectories(scratchPath());
+        } catch (IOException failure) {
+            throw new StoreException(failure);
+        }
     }
 
     /**
@@ -198,7 +202,9 @@ public final class Store implements Closeable {
             return open;
         }
         try {
-            emptyScratch();
+            if (!shared) {
+                emptyScratch();
+            }
             open = postgres == null ? new DuckDatabase(folder, scratchPath()) : new PostgresDatabase(postgres);
             try (Connection writer = open.connectWriter()) {
                 writer.setAutoCommit(false);

@@ -234,7 +234,8 @@ public final class AnalyticsService implements AwsService {
                 String message = String.valueOf(refused.getMessage());
                 throw switch (refused.reason()) {
                     case NOT_FOUND -> AwsException.notFound(message);
-                    case INVALID -> AwsException.invalidArgument(message);
+                    case UNAVAILABLE -> new AwsException("ServiceUnavailableException", message, 503);
+                    case INVALID, UNSUPPORTED -> AwsException.invalidArgument(message);
                     case IN_USE -> AwsException.inUse(message);
                 };
             }

@@ -160,10 +160,7 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
     }
 
     static ApplicationStatus find(ApplicationControl applications, String name) {
-        return applications
-                .status(name)
-                .orElseThrow(() -> new ApplicationException(
-                        ApplicationException.Reason.NOT_FOUND, "There is no application called " + name));
+        return applications.status(name).orElseThrow(() -> ApplicationException.notFound(name));
     }
 
     private static StartPoint startPoint(Value value) {

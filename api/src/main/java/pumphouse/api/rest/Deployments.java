@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pumphouse.api.firehose.FirehoseService;
 import pumphouse.definitions.DeclaredStream;
@@ -24,6 +25,11 @@ import pumphouse.sql.text.SqlText;
 public record Deployments(StreamLog log, ApplicationControl applications) {
     /** Deploys what the server's own user has on its disk. It may name any path and variable. */
     public ObjectNode deploy(String name, Application application) {
+        return deploy(name, application, this::deployIfChanged);
+    }
+
+    /** As above, with another way to put the deployment in force. */
+    public ObjectNode deploy(String name, Application application, Function<Deployment, DeployReport> deploying) {
         SqlText file = application.dashboard();
         Value dashboard = null;
         if (file != null) {
@@ -39,11 +45,25 @@ public record Deployments(StreamLog log, ApplicationControl applications) {
                 new Deployment(name, application.texts(), Map.of(), application.folder(), null),
                 application.streams(),
                 dashboard,
-                false);
+                false,
+                deploying);
     }
 
     /** Creates no stream for an application that is wrong, and leaves an unchanged one running. Returns the API's report. */
     ObjectNode deploy(Deployment deployment, List<DeclaredStream> streams, @Nullable Value dashboard, boolean dryRun) {
+        return deploy(deployment, streams, dashboard, dryRun, dryRun ? applications::check : this::deployIfChanged);
+    }
+
+    private DeployReport deployIfChanged(Deployment deployment) {
+        return applications.isInForce(deployment) ? applications.check(deployment) : applications.deploy(deployment);
+    }
+
+    private ObjectNode deploy(
+            Deployment deployment,
+            List<DeclaredStream> streams,
+            @Nullable Value dashboard,
+            boolean dryRun,
+            Function<Deployment, DeployReport> deploying) {
         Optional<byte[]> shipped = Optional.ofNullable(dashboard).map(Dashboards::checked);
         List<DeclaredStream> missing = streams.stream()
                 .filter(stream -> log.stream(stream.name()).isEmpty())
@@ -53,7 +73,7 @@ public record Deployments(StreamLog log, ApplicationControl applications) {
             applications.check(deployment);
             missing.forEach(this::ensure);
         }
-        DeployReport report = dryRun || unchanged ? applications.check(deployment) : applications.deploy(deployment);
+        DeployReport report = deploying.apply(deployment);
         ObjectNode answer = Json.object()
                 .put("name", report.name())
                 .put("outcome", report.created() ? "created" : unchanged ? "unchanged" : "updated")

@@ -57,6 +57,8 @@ public final class RestException extends RuntimeException {
                 case NOT_FOUND -> new RestException(404, "NO_SUCH_APPLICATION", "name", message);
                 case INVALID -> new RestException(400, "INVALID", null, message);
                 case IN_USE -> new RestException(409, "IN_USE", "name", message);
+                case UNSUPPORTED -> new RestException(501, "UNSUPPORTED", null, message);
+                case UNAVAILABLE -> new RestException(503, "UNAVAILABLE", null, message);
             };
         } else if (failure instanceof StoreException) {
             return new RestException(503, "STORE_UNAVAILABLE", null, message);

@@ -23,36 +23,35 @@ import pumphouse.api.rest.Deployments;
 import pumphouse.api.rest.RestApi;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
+import pumphouse.log.StreamLog;
+import pumphouse.runtime.cluster.ClusterSettings;
+import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.Applications;
 import pumphouse.runtime.server.Drafts;
-import pumphouse.runtime.server.Upkeep;
 import pumphouse.runtime.warehouse.Warehouse;
-import pumphouse.store.Store;
 import pumphouse.store.query.Queries;
 
-/** A running server: a data folder's log, its applications, and the port in front of them. */
+/** A running server: a log, its applications, and the port in front of them. */
 public final class Server implements Closeable {
     /** How to close what has been opened, the latest first. */
     private final Deque<Runnable> closers;
 
-    private final Log log;
-    private final Applications applications;
+    private final StreamLog log;
+    private final ApplicationControl applications;
     private final URI address;
     private final URI postgresAddress;
 
     private Server(Settings settings, InstantSource clock, Consumer<Deployments> prepare, Deque<Runnable> closers) {
         this.closers = closers;
         Listener listener = new Listener(settings);
-        log = Log.open(settings.data(), clock);
-        closers.push(log::close);
-        Store store = new Store(settings.data(), settings.store());
-        closers.push(store::close);
-        Queries queries = new Queries(store);
+        ClusterSettings cluster = settings.cluster();
+        Core core = cluster == null
+                ? Core.ofOneMachine(settings, clock, prepare, closers)
+                : Core.ofCluster(settings, cluster, clock, prepare, closers);
+        log = core.log();
+        applications = core.applications();
+        Queries queries = new Queries(core.store());
         closers.push(queries::close);
-        applications = Applications.open(log, store, settings.allowances());
-        closers.push(applications::close);
-        prepare.accept(new Deployments(log, applications));
-        closers.push(new Upkeep(applications)::close);
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(Listener.EVENT_LOOPS)
                 .setMaxWorkerExecuteTime(Long.MAX_VALUE)
@@ -124,11 +123,17 @@ public final class Server implements Closeable {
         return postgresAddress;
     }
 
+    /** That of a server on one machine. */
     public Log log() {
-        return log;
+        return (Log) log;
     }
 
+    /** Those of a server on one machine. */
     public Applications applications() {
+        return (Applications) applications;
+    }
+
+    public ApplicationControl control() {
         return applications;
     }
 

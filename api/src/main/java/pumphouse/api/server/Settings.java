@@ -7,6 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pumphouse.api.rest.Tiles;
 import pumphouse.connectors.aws.StandIns;
+import pumphouse.runtime.cluster.ClusterSettings;
 import pumphouse.runtime.server.Allowances;
 import pumphouse.store.StoreSettings;
 
@@ -19,6 +20,7 @@ import pumphouse.store.StoreSettings;
  * @param mostBufferedBytes for the bodies of all the requests that are under way
  * @param store null to keep tables in the data folder
  * @param tiles null for a map of outlines alone
+ * @param cluster null for one machine; otherwise {@code store} is not null
  */
 public record Settings(
         Path data,
@@ -32,7 +34,8 @@ public record Settings(
         Duration idleTimeout,
         long mostBufferedBytes,
         @Nullable StoreSettings store,
-        @Nullable Tiles tiles) {
+        @Nullable Tiles tiles,
+        @Nullable ClusterSettings cluster) {
     public static final int DEFAULT_PORT = 4567;
     public static final int DEFAULT_PG_PORT = 5439;
 
@@ -61,6 +64,7 @@ public record Settings(
                 Duration.ofMinutes(5),
                 buffered,
                 null,
+                null,
                 null);
     }
 
@@ -77,7 +81,8 @@ public record Settings(
                 idleTimeout,
                 mostBufferedBytes,
                 store,
-                tiles);
+                tiles,
+                cluster);
     }
 
     public Settings withKeys(List<Key> newKeys) {
@@ -93,7 +98,8 @@ public record Settings(
                 idleTimeout,
                 mostBufferedBytes,
                 store,
-                tiles);
+                tiles,
+                cluster);
     }
 
     public Settings withStandIns(StandIns standIns) {
@@ -109,7 +115,8 @@ public record Settings(
                 idleTimeout,
                 mostBufferedBytes,
                 store,
-                tiles);
+                tiles,
+                cluster);
     }
 
     public Settings withTiles(@Nullable Tiles newTiles) {
@@ -125,7 +132,8 @@ public record Settings(
                 idleTimeout,
                 mostBufferedBytes,
                 store,
-                newTiles);
+                newTiles,
+                cluster);
     }
 
     public Settings withStore(@Nullable StoreSettings newStore) {
@@ -141,6 +149,7 @@ public record Settings(
                 idleTimeout,
                 mostBufferedBytes,
                 newStore,
-                tiles);
+                tiles,
+                cluster);
     }
 }

@@ -1,5 +1,6 @@
 package pumphouse.api.server;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +25,8 @@ import pumphouse.connectors.aws.StandIns;
 import pumphouse.connectors.lambda.FunctionTarget;
 import pumphouse.definitions.document.Documents;
 import pumphouse.definitions.document.Node;
+import pumphouse.log.kafka.KafkaSettings;
+import pumphouse.runtime.cluster.ClusterSettings;
 import pumphouse.runtime.server.Allowances;
 import pumphouse.sql.Lengths;
 import pumphouse.sql.syntax.Wording;
@@ -85,7 +88,12 @@ public final class SettingsFile {
                 "lambdas",
                 "firehose",
                 "store",
-                "tiles");
+                "tiles",
+                "cluster");
+        if (top.find("cluster").isPresent() && top.find("store").isEmpty()) {
+            throw top.child("cluster")
+                    .wrong("needs the section store too, since a cluster keeps its tables in PostgreSQL");
+        }
         return new Settings(
                 top.find("data").map(Setting::path).orElse(defaults.data()),
                 top.find("host")
@@ -111,7 +119,37 @@ public final class SettingsFile {
                 top.find("idle_timeout").map(Setting::length).orElse(defaults.idleTimeout()),
                 defaults.mostBufferedBytes(),
                 top.find("store").map(SettingsFile::store).orElse(defaults.store()),
-                top.find("tiles").map(SettingsFile::tiles).orElse(defaults.tiles()));
+                top.find("tiles").map(SettingsFile::tiles).orElse(defaults.tiles()),
+                top.find("cluster").map(SettingsFile::cluster).orElse(defaults.cluster()));
+    }
+
+    private static ClusterSettings cluster(Setting cluster) {
+        Setting kafka = cluster.withOnly("name", "kafka", "flink").get("kafka").withOnly("servers", "properties");
+        Setting flink = cluster.get("flink").withOnly("url", "checkpoints", "parallelism", "settings", "runner");
+        Map<String, String> properties = new HashMap<>(kafka.child("properties").pairs());
+        properties.put(
+                "bootstrap.servers",
+                kafka.get("servers")
+                        .matching("[^\\s,]+:\\d+(, ?[^\\s,]+:\\d+)*", "HOST:PORT, or several with commas between"));
+        return new ClusterSettings(
+                new KafkaSettings(
+                        properties,
+                        cluster.find("name")
+                                .map(name -> name.matching("[A-Za-z0-9]{1,32}", "up to 32 letters and digits"))
+                                .orElse(KafkaSettings.DEFAULT_PREFIX)),
+                URI.create(flink.get("url")
+                        .matching(
+                                "http://[A-Za-z0-9]+([.-]+[A-Za-z0-9]+)*:\\d{1,5}/?",
+                                "a JobManager's address, such as http://flink:8081")),
+                URI.create(flink.get("checkpoints")
+                        .matching(
+                                "file:///[\\w./-]+|(?!file:)[a-z][a-z0-9]*://[\\w.:@-]+(/[\\w./-]*)?",
+                                "a URI such as file:///shared/checkpoints or s3://bucket/checkpoints")),
+                flink.find("parallelism")
+                        .map(tasks -> tasks.number(1, ClusterSettings.MOST_PARALLELISM))
+                        .orElse(1),
+                flink.child("settings").pairs(),
+                flink.find("runner").map(Setting::path).orElseGet(ClusterSettings::defaultRunner));
     }
 
     private static Tiles tiles(Setting tiles) {
@@ -291,13 +329,23 @@ public final class SettingsFile {
             return file.resolveSibling(matching("[^\\x00]+", "a path"));
         }
 
+        /** Another program's settings, whose names are not checked here. */
+        Map<String, String> pairs() {
+            return entries().keySet().stream()
+                    .collect(Collectors.toMap(key -> key, key -> child(key).matching("(?s).*", "text")));
+        }
+
         int port() {
-            String expected = "a number from 0 to " + MOST_PORT;
-            int port = Integer.parseInt(matching("\\d{1,5}", expected));
-            if (port > MOST_PORT) {
+            return number(0, MOST_PORT);
+        }
+
+        int number(int least, int most) {
+            String expected = "a number from " + least + " to " + most;
+            int number = Integer.parseInt(matching("\\d{1,5}", expected));
+            if (number < least || number > most) {
                 throw wrong("must be " + expected);
             }
-            return port;
+            return number;
         }
 
         Duration length() {

@@ -94,6 +94,7 @@ abstract class WithServer {
                         usual.idleTimeout(),
                         usual.mostBufferedBytes(),
                         null,
+                        null,
                         null),
                 InstantSource.system());
         first = client(KinesisAnalyticsClient.builder(), server.address());

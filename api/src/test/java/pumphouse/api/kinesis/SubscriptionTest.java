@@ -175,6 +175,7 @@ class SubscriptionTest extends WithStream {
                 usual.idleTimeout(),
                 usual.mostBufferedBytes(),
                 null,
+                null,
                 null));
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         trust.init(store);

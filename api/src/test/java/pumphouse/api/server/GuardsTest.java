@@ -278,6 +278,7 @@ class GuardsTest extends WithServer {
                 idle,
                 budget,
                 null,
+                null,
                 null);
     }
 

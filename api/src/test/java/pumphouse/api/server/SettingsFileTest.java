@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pumphouse.api.aws.Role;
 import pumphouse.api.rest.Tiles;
+import pumphouse.log.kafka.KafkaSettings;
+import pumphouse.runtime.cluster.ClusterSettings;
 import pumphouse.runtime.server.Allowances;
 import pumphouse.store.StoreSettings;
 
@@ -35,6 +38,15 @@ class SettingsFileTest {
                 store: {url: "jdbc:postgresql:tables", reader_url: "jdbc:postgresql:tables?user=reader"}
                 idle_timeout: 30 seconds
                 tiles: {url: "https://{s}.tiles.example/{z}/{x}/{y}.png", attribution: Example}
+                cluster:
+                  name: prod
+                  kafka: {servers: "a:9092,b:9092", properties: {ssl.key.password: "${WEB}"}}
+                  flink:
+                    url: http://flink:8081
+                    checkpoints: s3://bucket/checkpoints
+                    parallelism: 4
+                    settings: {execution.checkpointing.interval: 5s}
+                    runner: bin/submit
                 allowed_hosts: [pump.example]
                 tls: {certificate: cert.pem, key: key.pem}
                 allow: {folders: [tables], variables: [REGION]}
@@ -59,7 +71,17 @@ class SettingsFileTest {
                         Duration.ofSeconds(30),
                         settings.mostBufferedBytes(),
                         new StoreSettings("jdbc:postgresql:tables", "jdbc:postgresql:tables?user=reader"),
-                        new Tiles("https://{s}.tiles.example/{z}/{x}/{y}.png", "Example")));
+                        new Tiles("https://{s}.tiles.example/{z}/{x}/{y}.png", "Example"),
+                        new ClusterSettings(
+                                new KafkaSettings(
+                                        Map.of("bootstrap.servers", "a:9092,b:9092", "ssl.key.password", SECRET),
+                                        "prod"),
+                                URI.create("http://flink:8081"),
+                                URI.create("s3://bucket/checkpoints"),
+                                4,
+                                Map.of("execution.checkpointing.interval", "5s"),
+                                folder.resolve("bin/submit"))));
+        assertThat(settings.cluster().toString()).doesNotContain(SECRET);
         assertThat(read("# nothing\n")).isEqualTo(Settings.of(folder, 1));
     }
 
@@ -71,6 +93,7 @@ class SettingsFileTest {
             idle_timeout: soon                                                    | 1:15: idle_timeout must be a length of time
             tls: {key: k}                                                         | 1:6: tls.certificate is missing.
             store: {url: db}                                                      | store.url must be a URL such as jdbc:postgresql:
+            cluster: {kafka: {servers: "a:1"}}                                    | cluster needs the section store too
             allowed_hosts: a                                                      | 1:16: allowed_hosts must be a list
             keys: [{name: a, secret: 0123456789abcdef, role: boss}]               | 1:50: keys[0].role must be write, read or admin.
             keys: [{name: a, secret: 0123456789, role: read}]                     | 1:26: keys[0].secret must be at least 16

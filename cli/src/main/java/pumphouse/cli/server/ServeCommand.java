@@ -26,6 +26,7 @@ import pumphouse.log.LogException;
 import pumphouse.runtime.application.Application;
 import pumphouse.runtime.application.UsageException;
 import pumphouse.runtime.server.ApplicationException;
+import pumphouse.store.StoreException;
 
 /** {@code pumphouse serve}. */
 @Command(
@@ -97,7 +98,7 @@ final class ServeCommand extends Subcommand {
                     InstantSource.system(),
                     deployments -> applications.forEach(
                             (name, application) -> deploy(deployments, name, application, terminal)));
-        } catch (StartException | LogException | ApplicationException refusal) {
+        } catch (StartException | LogException | StoreException | ApplicationException refusal) {
             throw new IOException(refusal.getMessage(), refusal);
         }
         // A JVM that a signal stops exits with 128 plus its number, unless it is halted first.

@@ -16,7 +16,8 @@ public final class ServerCommands {
             LifecycleCommands.Drop.class,
             LifecycleCommands.Seek.class,
             LifecycleCommands.Replay.class,
-            BackupCommand.class);
+            BackupCommand.class,
+            FlinkCommand.class);
 
     private ServerCommands() {}
 }

@@ -37,6 +37,7 @@ import pumphouse.log.Snapshots;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.StreamReader;
+import pumphouse.log.Tally;
 import pumphouse.log.Transaction;
 
 /**
@@ -61,6 +62,7 @@ public final class KafkaLog implements StreamLog {
     private final Scanners scanners;
     private final Ends ends;
     private final StreamChanges changes;
+    private final Tallies tallies = new Tallies(this);
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private final AtomicReference<IngestCounts> ingested = new AtomicReference<>(IngestCounts.NONE);
     private final AtomicLong queuedBytes = new AtomicLong();
@@ -246,6 +248,16 @@ public final class KafkaLog implements StreamLog {
     @Override
     public Bookmark end(StreamInfo stream) {
         return ends.of(stream);
+    }
+
+    @Override
+    public Tally tally(StreamInfo stream) {
+        return tallies.of(stream);
+    }
+
+    /** How far a consumer group has said that it has come. */
+    public Bookmark committedBy(String group, StreamInfo stream) {
+        return topics.committedBy(group, stream);
     }
 
     @Override

@@ -1,8 +1,10 @@
 package pumphouse.log.kafka;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -27,6 +29,7 @@ public record KafkaSettings(Map<String, String> properties, String prefix) {
     /** How long brokers that do not answer are waited for. */
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
+    private static final int LONGEST_READABLE = 160;
     private static final int REQUEST_MILLIS = 15_000;
 
     public KafkaSettings {
@@ -37,11 +40,16 @@ public record KafkaSettings(Map<String, String> properties, String prefix) {
         return new KafkaSettings(Map.of("bootstrap.servers", servers), prefix);
     }
 
-    /** {@code pumphouse.orders} for the stream {@code orders}; a hidden stream has a hyphen in the dot's place. */
+    /** {@code pumphouse.orders} for the stream {@code orders}; a hidden stream's name may be anything, so it ends in a digest. */
     public String topicOf(String stream) {
-        return stream.startsWith(StreamInfo.HIDDEN)
-                ? prefix + "-" + stream.substring(StreamInfo.HIDDEN.length()).replace('/', '-')
-                : prefix + "." + stream;
+        if (!stream.startsWith(StreamInfo.HIDDEN)) {
+            return prefix + "." + stream;
+        }
+        String readable = stream.replaceAll("[^A-Za-z0-9]+", "-");
+        String digest = UUID.nameUUIDFromBytes(stream.getBytes(StandardCharsets.UTF_8))
+                .toString()
+                .substring(0, 8);
+        return prefix + readable.substring(0, Math.min(readable.length(), LONGEST_READABLE)) + "-" + digest;
     }
 
     /** The properties may hold passwords. */

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -18,6 +19,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
@@ -98,6 +100,17 @@ final class Topics implements Closeable {
         Failures.await(admin.listOffsets(wanted, new ListOffsetsOptions(level)).all())
                 .forEach((partition, found) -> offsets.put(partition, found.offset()));
         return offsets;
+    }
+
+    /** A shard for which the group has committed nothing is at 0. */
+    Bookmark committedBy(String group, StreamInfo stream) {
+        Map<TopicPartition, OffsetAndMetadata> offsets =
+                Failures.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+        return new Bookmark(partitionsOf(stream).stream()
+                .map(partition -> Optional.ofNullable(offsets.get(partition))
+                        .map(OffsetAndMetadata::offset)
+                        .orElse(0L))
+                .toList());
     }
 
     void removeThrough(StreamInfo stream, Bookmark through) {

@@ -21,7 +21,7 @@ import pumphouse.log.StreamLog;
  */
 public abstract class Driver {
     /** For a step after which there is nothing to do until {@link #hasWork}. */
-    static final Duration UNTIL_WOKEN = Duration.ofDays(1);
+    protected static final Duration UNTIL_WOKEN = Duration.ofDays(1);
 
     private static final System.Logger LOGGER = System.getLogger(Driver.class.getName());
     private static final Duration FIRST_RETRY = Duration.ofMillis(100);
@@ -43,23 +43,23 @@ public abstract class Driver {
     private volatile boolean resting;
     private boolean finishing;
 
-    Driver(StreamLog log, Secrets secrets, String title) {
+    protected Driver(StreamLog log, Secrets secrets, String title) {
         this.log = log;
         this.secrets = secrets;
         this.title = title;
     }
 
     /** Does some work, and returns how long to wait before the next step. */
-    abstract Duration step() throws Exception;
+    protected abstract Duration step() throws Exception;
 
     /** Closes the connector and forgets what is not in the log. The next step starts afresh from there. */
-    abstract void reset() throws IOException;
+    protected abstract void reset() throws IOException;
 
     /** Called after each failure, and when the driver ends. */
     void interrupted() {}
 
     /** Whether a wait should end early. Any thread may ask. */
-    boolean hasWork() {
+    protected boolean hasWork() {
         return false;
     }
 

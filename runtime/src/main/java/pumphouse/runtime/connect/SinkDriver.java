@@ -82,6 +82,11 @@ public final class SinkDriver extends Driver {
         return drain.done;
     }
 
+    /** Whether the stream holds a row that has not been delivered. */
+    public boolean hasBacklog() {
+        return oldestWaiting().isPresent();
+    }
+
     public ConnectorStatus status() {
         SinkCursor now = cursor;
         return new ConnectorStatus(
@@ -98,7 +103,7 @@ public final class SinkDriver extends Driver {
     }
 
     @Override
-    Duration step() throws Exception {
+    protected Duration step() throws Exception {
         Gathering records = gathering != null ? gathering : resume();
         if (loaded == null) {
             advance(records, 0);
@@ -123,13 +128,13 @@ public final class SinkDriver extends Driver {
     }
 
     @Override
-    boolean hasWork() {
+    protected boolean hasWork() {
         Gathering records = gathering;
         return !drains.isEmpty() || (records != null && records.mayHaveMore());
     }
 
     @Override
-    void reset() throws IOException {
+    protected void reset() throws IOException {
         gathering = null;
         loaded = null;
         closeDestination();

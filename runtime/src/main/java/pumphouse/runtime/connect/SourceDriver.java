@@ -103,7 +103,7 @@ public final class SourceDriver extends Driver {
     }
 
     @Override
-    Duration step() throws Exception {
+    protected Duration step() throws Exception {
         RecordSource open = source != null ? source : open();
         Fetched fetched = open.fetch();
         List<NewRecord> framed = new ArrayList<>(fetched.records().size() + 2);
@@ -147,7 +147,7 @@ public final class SourceDriver extends Driver {
     }
 
     @Override
-    void reset() throws IOException {
+    protected void reset() throws IOException {
         RecordSource open = source;
         source = null;
         if (open != null) {

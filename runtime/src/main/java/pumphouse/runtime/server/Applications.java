@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,14 +17,11 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
-import pumphouse.formats.Layouts;
 import pumphouse.log.Bookmark;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
-import pumphouse.sql.Names;
 import pumphouse.sql.plan.RecordLayout;
-import pumphouse.sql.syntax.Wording;
 import pumphouse.sql.text.SqlText;
 import pumphouse.store.Store;
 import pumphouse.store.StoreException;
@@ -116,10 +112,7 @@ public final class Applications implements ApplicationControl {
     public Optional<RecordLayout> layoutOf(String stream) {
         return deployed.values().stream()
                 .flatMap(application -> application.program().stream())
-                .flatMap(program -> program.intakes().stream())
-                .filter(intake -> intake.stream().equals(stream))
-                .map(intake -> intake.source().layout())
-                .filter(layout -> !Layouts.isRaw(layout))
+                .flatMap(program -> program.layoutOf(stream).stream())
                 .findFirst();
     }
 
@@ -149,9 +142,8 @@ public final class Applications implements ApplicationControl {
 
     @Override
     public synchronized void drop(String name, boolean discard) {
-        Map<String, String> losses = new LinkedHashMap<>();
-        find(name).stored().tables().forEach(table -> losses.put(table.storage(), table.table() + " would be removed"));
-        tables.refuseLosses(name, discard ? Map.of() : losses, DISCARD);
+
+        tables.refuseLosses(name, discard ? Map.of() : find(name).stored().lossesByDrop(), DISCARD);
         StoredApplication stored = find(name).stored();
         stop(name);
         try {
@@ -182,16 +174,7 @@ public final class Applications implements ApplicationControl {
     public synchronized void seekSink(String name, String sink, StartPoint to) {
         resolveDoubts();
         Deployed application = find(name);
-        List<Dispatch> dispatches =
-                application.program().map(Program::dispatches).orElse(List.of());
-        List<String> names =
-                dispatches.stream().map(dispatch -> dispatch.sink().name()).toList();
-        String found = Names.match(sink, names)
-                .orElseThrow(() -> new ApplicationException(
-                        ApplicationException.Reason.NOT_FOUND,
-                        "The application %s has no sink %s with a connector. %s"
-                                .formatted(name, sink, Wording.suggest(sink, names, "sinks"))));
-        connectionsOf(name).seek(application.stored(), dispatches.get(names.indexOf(found)), to);
+        connectionsOf(name).seek(application.stored(), application.compilation().dispatch(sink), to);
     }
 
     /** As {@link #caughtUp}, and then waits until the application's sinks have delivered that output, with no lingering. */
@@ -210,16 +193,9 @@ public final class Applications implements ApplicationControl {
 
     @Override
     public synchronized void deleteStream(StreamInfo stream) {
-        deployed.forEach((name, application) -> {
-            if (application
-                    .program()
-                    .map(program -> program.streams().contains(stream.name()))
-                    .orElse(false)) {
-                throw new ApplicationException(
-                        ApplicationException.Reason.IN_USE,
-                        "The stream %s is used by the application %s".formatted(stream.name(), name));
-            }
-        });
+        deployed.values()
+                .forEach(application ->
+                        application.program().ifPresent(program -> program.refuseDeletion(stream.name())));
         Registry.await(log.deleteStream(stream));
     }
 
@@ -430,8 +406,7 @@ public final class Applications implements ApplicationControl {
     private Deployed find(String name) {
         Deployed application = deployed.get(name);
         if (application == null) {
-            throw new ApplicationException(
-                    ApplicationException.Reason.NOT_FOUND, "There is no application called " + name);
+            throw ApplicationException.notFound(name);
         }
         return application;
     }

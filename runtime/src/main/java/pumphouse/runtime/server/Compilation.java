@@ -12,7 +12,9 @@ import pumphouse.engine.Changes;
 import pumphouse.engine.Counts;
 import pumphouse.engine.Part;
 import pumphouse.runtime.connect.ConnectorStatus;
+import pumphouse.sql.Names;
 import pumphouse.sql.plan.Plan;
+import pumphouse.sql.syntax.Wording;
 
 /**
  * A stored application and its program.
@@ -65,6 +67,19 @@ public record Compilation(
         return failure instanceof Materials.NoSampleYet waiting
                 ? waiting.supply().stream().toList()
                 : compiled().map(Program::supplies).orElse(List.of());
+    }
+
+    /** The sink of that name which a driver runs. */
+    public Dispatch dispatch(String sink) {
+        List<Dispatch> dispatches = compiled().map(Program::dispatches).orElse(List.of());
+        List<String> names =
+                dispatches.stream().map(dispatch -> dispatch.sink().name()).toList();
+        String found = Names.match(sink, names)
+                .orElseThrow(() -> new ApplicationException(
+                        ApplicationException.Reason.NOT_FOUND,
+                        "The application %s has no sink %s with a connector. %s"
+                                .formatted(stored.name(), sink, Wording.suggest(sink, names, "sinks"))));
+        return dispatches.get(names.indexOf(found));
     }
 
     public ApplicationStatus status(

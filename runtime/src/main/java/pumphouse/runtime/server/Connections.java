@@ -20,7 +20,6 @@ import pumphouse.runtime.connect.ConnectorStatus;
 import pumphouse.runtime.connect.SinkCursor;
 import pumphouse.runtime.connect.SinkDriver;
 import pumphouse.runtime.connect.SourceDriver;
-import pumphouse.sql.syntax.Wording;
 
 /**
  * The drivers of one application's sources and sinks. Sources run while the application does. Sinks always run, so a
@@ -93,10 +92,7 @@ public final class Connections {
         waitFor(CompletableFuture.allOf(drains.values().toArray(CompletableFuture[]::new)));
         drains.values().removeIf(CompletableFuture::isDone);
         if (!drains.isEmpty()) {
-            throw new ApplicationException(
-                    ApplicationException.Reason.IN_USE,
-                    "Rows would be lost that %s has not yet delivered. %s"
-                            .formatted(Wording.list(drains.keySet(), "or"), remedy));
+            throw ApplicationException.losesUndeliveredRows(drains.keySet(), remedy);
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -87,6 +88,24 @@ public record Program(
                 .flatMap(intake -> intake.durableStream().stream())
                 .distinct()
                 .toList();
+    }
+
+    /** How the first source that decodes the records of {@code stream} does so. */
+    public Optional<RecordLayout> layoutOf(String stream) {
+        return intakes.stream()
+                .filter(intake -> intake.stream().equals(stream))
+                .map(intake -> intake.source().layout())
+                .filter(layout -> !Layouts.isRaw(layout))
+                .findFirst();
+    }
+
+    /** Throws if it reads or writes that stream. */
+    public void refuseDeletion(String stream) {
+        if (streams().contains(stream)) {
+            throw new ApplicationException(
+                    ApplicationException.Reason.IN_USE,
+                    "The stream %s is used by the application %s".formatted(stream, name));
+        }
     }
 
     List<Supply> supplies() {

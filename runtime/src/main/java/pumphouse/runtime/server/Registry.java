@@ -20,7 +20,7 @@ import pumphouse.log.Transaction;
 /** Where applications are in the log: their definitions, cursors, files and streams. */
 public final class Registry {
     /** Heartbeats and outages, for every application. */
-    static final String CLOCK_STREAM = StreamInfo.HIDDEN + "clock";
+    public static final String CLOCK_STREAM = StreamInfo.HIDDEN + "clock";
 
     private static final String APPLICATIONS = "application/";
     private static final String CURSORS = "cursor/";

@@ -1,5 +1,6 @@
 package pumphouse.runtime.server;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,13 @@ public record StoredApplication(
                 .mapToLong(position -> position)
                 .min()
                 .orElse(0);
+    }
+
+    /** As {@link TableChanges#losses}. */
+    public Map<String, String> lossesByDrop() {
+        Map<String, String> losses = new LinkedHashMap<>();
+        tables.forEach(table -> losses.put(table.storage(), table.table() + " would be removed"));
+        return losses;
     }
 
     public StoredApplication withRunning(boolean changed) {

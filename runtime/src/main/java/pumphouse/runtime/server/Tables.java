@@ -79,9 +79,7 @@ final class Tables {
             }
         }
         if (!reasons.isEmpty()) {
-            throw new ApplicationException(
-                    ApplicationException.Reason.IN_USE,
-                    "Stored rows would be lost: " + String.join("; ", reasons) + ". " + remedy);
+            throw ApplicationException.losesStoredRows(reasons, remedy);
         }
     }
 

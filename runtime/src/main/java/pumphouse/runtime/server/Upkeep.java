@@ -20,6 +20,9 @@ public final class Upkeep implements Closeable {
         return thread;
     });
 
+    /** With no task yet. */
+    public Upkeep() {}
+
     public Upkeep(Applications applications) {
         every(Heartbeats.TICK, "log a heartbeat", applications::tick);
         every(StatusStream.INTERVAL, "publish the status", applications::publishStatus);
@@ -30,23 +33,30 @@ public final class Upkeep implements Closeable {
     /** Waits for the tasks that are under way. */
     @Override
     public void close() {
+        close(Duration.ofMinutes(1));
+    }
+
+    /** Interrupts the tasks that are still under way after {@code patience}. */
+    public void close(Duration patience) {
         timers.shutdown();
         try {
-            var unused = timers.awaitTermination(1, TimeUnit.MINUTES);
+            if (!timers.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+                timers.shutdownNow();
+            }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
     }
 
     /** A failure is logged when it first happens, not at every turn. */
-    private void every(Duration interval, String what, Runnable task) {
+    public void every(Duration interval, String what, Runnable task) {
         AtomicBoolean failing = new AtomicBoolean();
         Runnable guarded = () -> {
             try {
                 task.run();
                 failing.set(false);
             } catch (RuntimeException | VirtualMachineError failure) {
-                if (!failing.getAndSet(true)) {
+                if (!failing.getAndSet(true) && !timers.isShutdown()) {
                     LOGGER.log(System.Logger.Level.WARNING, "Could not " + what + ": " + Worker.describe(failure));
                 }
             }
