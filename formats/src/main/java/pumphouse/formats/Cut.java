@@ -1,5 +1,7 @@
 package pumphouse.formats;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,15 +22,10 @@ import pumphouse.sql.text.Span;
  * @param byRow whether each row at a {@code row_path} becomes a document of its own, so that it can be sorted
  */
 public record Cut(RecordLayout file, @Nullable RecordLayout stream, boolean byRow) {
-    /** For the files of a source. Whatever was discovered describes its records, and may not hold for a file. */
+    /** For the files of a source. If its columns were discovered, so is how each file is written. */
     public static Cut forSource(RecordLayout source, boolean byRow) {
-        if (source.fields().stream().noneMatch(RecordField::discovered)) {
-            return new Cut(source, source, byRow);
-        }
-        Span owner = source.options().owner();
-        Map<String, Located> stated = new LinkedHashMap<>(source.options().values());
-        stated.values().removeIf(option -> option.span().equals(owner));
-        return new Cut(new RecordLayout(List.of(), new Options(stated, owner)), source, byRow);
+        boolean discovered = source.fields().stream().anyMatch(RecordField::discovered);
+        return new Cut(discovered ? new RecordLayout(List.of(), source.options()) : source, source, byRow);
     }
 
     public static Cut untouched(Span owner) {
@@ -46,6 +43,12 @@ public record Cut(RecordLayout file, @Nullable RecordLayout stream, boolean byRo
         return file.fields().isEmpty()
                 || (givesJson()
                         && file.fields().stream().anyMatch(field -> field.path() != null && !field.discovered()));
+    }
+
+    /** How to read a table, given what discovery found in it. Records of CSV must have the stream's columns. */
+    RecordLayout fileAs(Discovery found) {
+        boolean own = stream == null || stream.fields().isEmpty() || givesJson();
+        return new RecordLayout(own ? found.fields() : requireNonNull(stream).fields(), found.options());
     }
 
     boolean givesJson() {

@@ -72,7 +72,7 @@ public final class RecordCutter implements Closeable {
         this.start = start;
         RecordLayout stream = cut.stream();
         file = stream != null && formatOf(cut.file()).isTable() && cut.lacksColumns()
-                ? discover(cut.file())
+                ? cut.fileAs(Discovery.of(input, cut.file().options()))
                 : cut.file();
         format = stream == null && formatOf(file).isTable() ? Format.TEXT : formatOf(file);
         marked = stream != null && FormatOptions.of(stream.options()).encoding() != null;
@@ -252,11 +252,6 @@ public final class RecordCutter implements Closeable {
 
     private RowSource read(RecordLayout layout) {
         return InputReader.open(input, format, everything(layout), start, 1).source();
-    }
-
-    private RecordLayout discover(RecordLayout given) {
-        Discovery found = Discovery.of(input, given.options());
-        return new RecordLayout(found.fields(), found.options());
     }
 
     private Format formatOf(RecordLayout layout) {
