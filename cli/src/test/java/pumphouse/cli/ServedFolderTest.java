@@ -1,21 +1,21 @@
 package pumphouse.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.InstantSource;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import pumphouse.api.server.Server;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
 import pumphouse.api.server.SettingsFile;
 import pumphouse.testkit.Eventually;
@@ -35,7 +35,10 @@ class ServedFolderTest extends WithServer {
     void startServer() {
         try {
             inbox = Files.createDirectories(folder.resolve("allowed/inbox"));
-            Settings settings = SettingsFile.read(file("server.yaml", "allow:\n  folders: [allowed]\n"), Settings.of(folder.resolve("data"), 0), Map.of());
+            Settings settings = SettingsFile.read(
+                    file("server.yaml", "allow:\n  folders: [allowed]\n"),
+                    Settings.of(folder.resolve("data"), 0),
+                    Map.of());
             server = Server.start(settings, InstantSource.system());
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
@@ -48,15 +51,17 @@ class ServedFolderTest extends WithServer {
         Files.writeString(inbox.resolve("b.csv"), "note;id\nfine;2\nbad;y\n");
         Files.createSymbolicLink(inbox.resolve("c.jsonl"), file("private.jsonl", "{\"id\":3}\n"));
         Files.createSymbolicLink(inbox.resolve("d.jsonl"), file("allowed/shared.jsonl", "{\"id\":4}\n"));
-        command("deploy", file("app.sql", COPY.formatted("(id INTEGER, note VARCHAR)", ""))).exits(0);
+        command("deploy", file("app.sql", COPY.formatted("(id INTEGER, note VARCHAR)", "")))
+                .exits(0);
 
         Eventually.passes(() -> {
             assertThat(column("app.o", "ID")).containsExactlyInAnyOrder("1", "2", "4");
-            assertThat(column("app.error_stream", "MESSAGE")).satisfiesExactlyInAnyOrder(
-                    message -> assertThat(message).startsWith("a.jsonl:2: invalid JSON"),
-                    message -> assertThat(message).startsWith("a.jsonl:3: column ID"),
-                    message -> assertThat(message).startsWith("b.csv:3: column ID"),
-                    message -> assertThat(message).startsWith("c.jsonl: the link leads to no file"));
+            assertThat(column("app.error_stream", "MESSAGE"))
+                    .satisfiesExactlyInAnyOrder(
+                            message -> assertThat(message).startsWith("a.jsonl:2: invalid JSON"),
+                            message -> assertThat(message).startsWith("a.jsonl:3: column ID"),
+                            message -> assertThat(message).startsWith("b.csv:3: column ID"),
+                            message -> assertThat(message).startsWith("c.jsonl: the link leads to no file"));
         });
         assertThat(server.log().values("note/")).hasSize(3);
         command("drop", "app").exits(0);
@@ -88,17 +93,25 @@ class ServedFolderTest extends WithServer {
                 CREATE PUMP p AS INSERT INTO o
                   SELECT STREAM ROWTIME, pickup_latitude, SUM(fare_amount) OVER (RANGE INTERVAL '1' DAY PRECEDING) FROM fares;
                 """);
-        List<JsonNode> expected = Invocation.of("run", application, "--input", fares).rows();
+        List<JsonNode> expected =
+                Invocation.of("run", application, "--input", fares).rows();
         command("deploy", application).exits(0);
         // The last minute's rides wait for the bound, which a later ride moves.
         Eventually.passes(() -> assertThat(column("taxi.o", "TODAY")).isNotEmpty());
-        Files.move(file("later.csv", "pickup_datetime,fare_amount,pickup_latitude\n2020-01-01 00:00:00,1,1\n"), inbox.resolve("later.csv"));
+        Files.move(
+                file("later.csv", "pickup_datetime,fare_amount,pickup_latitude\n2020-01-01 00:00:00,1,1\n"),
+                inbox.resolve("later.csv"));
 
-        Eventually.passes(() -> assertThat(output("taxi.o").rows().stream().limit(10_000).toList()).hasSize(10_000).isEqualTo(expected));
+        Eventually.passes(
+                () -> assertThat(output("taxi.o").rows().stream().limit(10_000).toList())
+                        .hasSize(10_000)
+                        .isEqualTo(expected));
         assertThat(output("taxi.error_stream").rows()).isEmpty();
     }
 
     private List<String> column(String stream, String name) throws IOException {
-        return output(stream).rows().stream().map(row -> row.path(name).asText()).toList();
+        return output(stream).rows().stream()
+                .map(row -> row.path(name).asText())
+                .toList();
     }
 }

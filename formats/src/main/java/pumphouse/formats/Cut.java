@@ -2,7 +2,6 @@ package pumphouse.formats;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +10,6 @@ import pumphouse.formats.input.FormatOptions;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.RecordField;
 import pumphouse.sql.plan.RecordLayout;
-import pumphouse.sql.text.Located;
 import pumphouse.sql.text.Span;
 
 /**

@@ -1,32 +1,32 @@
 package pumphouse.cli.process;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.InstantSource;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import pumphouse.testkit.Eventually;
 import pumphouse.testkit.TestSlack;
 import pumphouse.testkit.WebServer;
@@ -78,9 +78,12 @@ class FilesAndHttpCrashTest {
         Files.writeString(log, lines(0, LINES - 200));
         Files.writeString(
                 Files.createDirectory(folder.resolve("inbox")).resolve("rides.csv"),
-                IntStream.range(0, RIDES).mapToObj(id -> id + "," + id * 7 % RIDES).collect(Collectors.joining("\n", "id,seen\n", "")));
+                IntStream.range(0, RIDES)
+                        .mapToObj(id -> id + "," + id * 7 % RIDES)
+                        .collect(Collectors.joining("\n", "id,seen\n", "")));
         Path application = Files.writeString(
-                folder.resolve("app.sql"), APPLICATION.formatted(feed.url("/feed?key=" + SECRET), hook.url("/hook"), SECRET, slack.url()));
+                folder.resolve("app.sql"),
+                APPLICATION.formatted(feed.url("/feed?key=" + SECRET), hook.url("/hook"), SECRET, slack.url()));
 
         killInMidFlow(application);
         Files.writeString(log, lines(LINES - 200, LINES - 100), StandardOpenOption.APPEND);
@@ -97,7 +100,8 @@ class FilesAndHttpCrashTest {
                 assertThat(records(address, "versions")).isEqualTo(numbered("{\"N\":%s}", VERSIONS));
                 assertThat(slack.lines().stream().distinct()).isEqualTo(numbered("n: %s", VERSIONS));
                 assertThat(firstOfEachKey()).isEqualTo(numbered("{\"n\":%s}", VERSIONS));
-                assertThat(connectors(address).values()).allMatch(connector -> connector.path("problem").isNull());
+                assertThat(connectors(address).values())
+                        .allMatch(connector -> connector.path("problem").isNull());
             });
             assertThat(hook.requests()).hasSizeGreaterThan(VERSIONS);
             assertThat(records(address, "error_stream")).isEmpty();
@@ -121,7 +125,11 @@ class FilesAndHttpCrashTest {
             Eventually.passes(() -> {
                 assertThat(unanswered.availablePermits()).isGreaterThanOrEqualTo(2);
                 Map<String, JsonNode> connectors = connectors(address);
-                assertThat(List.of("LINES", "RIDES")).allMatch(name -> requireNonNull(connectors.get(name)).path("rows").asInt() > 0);
+                assertThat(List.of("LINES", "RIDES"))
+                        .allMatch(name -> requireNonNull(connectors.get(name))
+                                        .path("rows")
+                                        .asInt()
+                                > 0);
             });
         } finally {
             answer.complete(Reply.of(503, ""));
@@ -155,14 +163,20 @@ class FilesAndHttpCrashTest {
     private void assertFailing(URI address, String problem, String... names) throws Exception {
         Map<String, JsonNode> connectors = connectors(address);
         assertThat(connectors.toString()).doesNotContain(SECRET, TestSlack.TOKEN);
-        assertThat(names).allSatisfy(name -> assertThat(requireNonNull(connectors.get(name)).path("problem").asText()).contains(problem));
+        assertThat(names)
+                .allSatisfy(name -> assertThat(requireNonNull(connectors.get(name))
+                                .path("problem")
+                                .asText())
+                        .contains(problem));
     }
 
     /** Gives the version after the one that the poller says it has, so a version that was not committed would be missed. */
     private Reply nextVersion(WebServer.Request request) {
         String known = request.header("If-None-Match").replace("\"", "");
         int next = known.isEmpty() ? 0 : Integer.parseInt(known) + 1;
-        return next < published.get() ? Reply.of(200, "{\"n\":" + next + "}").with("ETag", "\"" + next + "\"") : Reply.of(304, "");
+        return next < published.get()
+                ? Reply.of(200, "{\"n\":" + next + "}").with("ETag", "\"" + next + "\"")
+                : Reply.of(304, "");
     }
 
     /** What a receiver keeps that drops repeated keys. */
@@ -173,19 +187,24 @@ class FilesAndHttpCrashTest {
     }
 
     private Map<String, JsonNode> connectors(URI address) throws IOException, InterruptedException {
-        return new ObjectMapper().readTree(get(address, "/api/applications/app")).path("connectors").valueStream()
+        return new ObjectMapper()
+                .readTree(get(address, "/api/applications/app"))
+                .path("connectors")
+                .valueStream()
                 .collect(Collectors.toMap(connector -> connector.path("name").asText(), connector -> connector));
     }
 
     private List<String> records(URI address, String stream) throws IOException, InterruptedException {
-        return get(address, "/api/streams/app." + stream + "/tail?follow=false").lines()
+        return get(address, "/api/streams/app." + stream + "/tail?follow=false")
+                .lines()
                 .filter(line -> line.startsWith("data: {"))
                 .map(line -> line.substring("data: ".length()))
                 .toList();
     }
 
     private String get(URI address, String path) throws IOException, InterruptedException {
-        HttpResponse<String> answer = http.send(HttpRequest.newBuilder(address.resolve(path)).build(), HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> answer =
+                http.send(HttpRequest.newBuilder(address.resolve(path)).build(), HttpResponse.BodyHandlers.ofString());
         assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
         return answer.body();
     }
