@@ -26,6 +26,7 @@ import pumphouse.cli.server.ServerCommands;
         footer = """
 
                 Examples:
+                  pumphouse demo
                   pumphouse discover trips.csv
                   pumphouse run app.sql --input trips.csv
                   pumphouse check template.yaml

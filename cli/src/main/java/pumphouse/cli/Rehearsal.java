@@ -17,7 +17,7 @@ public final class Rehearsal {
         String taxi = examples + "/taxi";
         rehearse("run", traffic, "--input", traffic + "/sample/0800.xml", "--output", "speeds", "--format", "table");
         rehearse("run", traffic + "/aws/template.yaml", "--input", traffic + "/aws/sample.jsonl");
-        rehearse("run", taxi, "--input", taxi + "/sample.csv", "--format", "csv");
+        rehearse("run", taxi, "--input", taxi + "/sample.csv", "--output", "rides", "--format", "csv");
         rehearse("check", traffic, "--explain");
         rehearse("discover", traffic + "/aws/sample.jsonl");
         rehearse("discover", taxi + "/sample.csv");

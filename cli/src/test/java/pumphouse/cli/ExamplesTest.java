@@ -65,7 +65,7 @@ class ExamplesTest extends WithFiles {
 
     @Test
     void ridesThatLeaveNewYorkAreDropped() throws IOException {
-        assertThat(Invocation.of("run", example("taxi"), "-i", example("taxi/sample.csv"))
+        assertThat(Invocation.of("run", example("taxi"), "-i", example("taxi/sample.csv"), "-o", "rides")
                         .rows())
                 .hasSize(4);
     }

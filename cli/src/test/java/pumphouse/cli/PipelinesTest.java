@@ -100,8 +100,8 @@ class PipelinesTest extends WithFiles {
         assertThat(counts).hasSize(291);
         Map<Integer, Integer> totals = counts.stream()
                 .collect(groupingBy(
-                        row -> row.get("STATUS").asInt(),
-                        summingInt(row -> row.get("HITS").asInt())));
+                        row -> row.get("status").asInt(),
+                        summingInt(row -> row.get("hits").asInt())));
         assertThat(totals).isEqualTo(Map.of(200, 9126, 304, 445, 404, 213, 301, 164, 206, 45, 500, 3, 403, 2, 416, 2));
     }
 
@@ -112,7 +112,7 @@ class PipelinesTest extends WithFiles {
         List<JsonNode> health = webStatus(log, "health");
 
         assertThat(counts).hasSize(477);
-        assertThat(sum(counts, "HITS")).isEqualTo(4775);
+        assertThat(sum(counts, "hits")).isEqualTo(4775);
         assertThat(Collections.max(
                         health, Comparator.comparingInt(row -> row.get("BAD").asInt())))
                 .hasToString("{\"BIN\":\"2025-01-29 12:05:00.000\",\"HITS\":638,\"BAD\":317}");
@@ -124,9 +124,12 @@ class PipelinesTest extends WithFiles {
 
     @Test
     void ridesInsideNewYork() throws IOException {
-        List<String> cells = Invocation.of("run", example("taxi"), "-i", data("taxi/fares-10k.csv.gz")).rows().stream()
-                .map(row -> row.get("PICKUP_CELL").asText())
-                .toList();
+        List<String> cells =
+                Invocation.of("run", example("taxi"), "-i", data("taxi/fares-10k.csv.gz"), "-o", "rides")
+                        .rows()
+                        .stream()
+                        .map(row -> row.get("PICKUP_CELL").asText())
+                        .toList();
 
         assertThat(cells).hasSize(9772).startsWith("dr5rxth4y");
         Map<String, Long> pickups = cells.stream().collect(groupingBy(cell -> cell.substring(0, 6), counting()));

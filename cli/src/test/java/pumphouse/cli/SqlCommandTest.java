@@ -41,7 +41,7 @@ class SqlCommandTest extends WithServer {
 
     @Test
     void theTemperatureExampleRunsOnItsSample() {
-        command("deploy", Invocation.example("temperature")).exits(0);
+        command("deploy", Invocation.example("temperature/temperature.sql")).exits(0);
         command("put", "readings", Invocation.example("temperature/sample.jsonl"))
                 .exits(0);
         server.applications().tablesCurrent("temperature").join();

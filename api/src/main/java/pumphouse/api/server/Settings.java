@@ -85,6 +85,23 @@ public record Settings(
                 cluster);
     }
 
+    public Settings withAllowances(Allowances newAllowances) {
+        return new Settings(
+                data,
+                host,
+                port,
+                pgPort,
+                keys,
+                tls,
+                allowedHosts,
+                newAllowances,
+                idleTimeout,
+                mostBufferedBytes,
+                store,
+                tiles,
+                cluster);
+    }
+
     public Settings withKeys(List<Key> newKeys) {
         return new Settings(
                 data,
@@ -103,20 +120,7 @@ public record Settings(
     }
 
     public Settings withStandIns(StandIns standIns) {
-        return new Settings(
-                data,
-                host,
-                port,
-                pgPort,
-                keys,
-                tls,
-                allowedHosts,
-                allowances.with(standIns),
-                idleTimeout,
-                mostBufferedBytes,
-                store,
-                tiles,
-                cluster);
+        return withAllowances(allowances.with(standIns));
     }
 
     public Settings withTiles(@Nullable Tiles newTiles) {

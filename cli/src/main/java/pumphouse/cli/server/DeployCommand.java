@@ -47,7 +47,7 @@ import pumphouse.sql.text.SqlText;
         footer = """
 
                 Examples:
-                  pumphouse deploy examples/taxi
+                  pumphouse deploy examples/temperature/temperature.sql
                   pumphouse deploy alerts.sql --name alerts --reference places=places.csv --dry-run
                   pumphouse deploy template.yaml --parameter Stage=prod""")
 final class DeployCommand extends ClientCommand {

@@ -37,7 +37,7 @@ import pumphouse.sql.text.SqlText;
         footer = """
 
                 Examples:
-                  pumphouse put fares examples/taxi/sample.csv
+                  pumphouse put readings examples/temperature/sample.jsonl
                   pumphouse put events monday.jsonl.gz tuesday.jsonl.gz
                   tail -F access.log | pumphouse put access_log""")
 final class PutCommand extends ClientCommand {

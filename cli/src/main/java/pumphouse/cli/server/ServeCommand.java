@@ -2,12 +2,10 @@ package pumphouse.cli.server;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,16 +15,11 @@ import pumphouse.api.rest.Deployments;
 import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
 import pumphouse.api.server.SettingsFile;
-import pumphouse.api.server.StartException;
-import pumphouse.cli.ExitStatus;
 import pumphouse.cli.LambdaOptions;
 import pumphouse.cli.Subcommand;
 import pumphouse.cli.Terminal;
-import pumphouse.log.LogException;
 import pumphouse.runtime.application.Application;
 import pumphouse.runtime.application.UsageException;
-import pumphouse.runtime.server.ApplicationException;
-import pumphouse.store.StoreException;
 
 /** {@code pumphouse serve}. */
 @Command(
@@ -40,11 +33,10 @@ import pumphouse.store.StoreException;
 
                 Examples:
                   pumphouse serve
-                  pumphouse serve examples/taxi --data /var/lib/pumphouse
+                  pumphouse serve app.sql --data /var/lib/pumphouse
                   pumphouse serve --config pumphouse.yaml --host 0.0.0.0""")
 final class ServeCommand extends Subcommand {
     private static final Path DEFAULT_DATA = Path.of("pumphouse-data");
-    private static final int MOST_PORT = 65_535;
 
     @Parameters(
             paramLabel = "APP",
@@ -55,16 +47,8 @@ final class ServeCommand extends Subcommand {
     @Nullable
     Path data;
 
-    @Option(names = "--port", paramLabel = "PORT", description = "0 takes any that is free. Default: 4567.")
-    @Nullable
-    Integer port;
-
-    @Option(
-            names = "--pg-port",
-            paramLabel = "PORT",
-            description = "For psql and other PostgreSQL clients. Default: 5439, or any that is free with --port 0.")
-    @Nullable
-    Integer pgPort;
+    @Mixin
+    PortOptions ports = new PortOptions();
 
     @Option(
             names = "--host",
@@ -88,47 +72,22 @@ final class ServeCommand extends Subcommand {
 
     @Override
     protected int run(Terminal terminal) throws IOException {
-        System.getProperties()
-                .putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT%1$tz %4$s %5$s%6$s%n");
         Map<String, Application> applications = readApplications();
-        Server server;
-        try {
-            server = Server.start(
-                    settings(),
-                    InstantSource.system(),
-                    deployments -> applications.forEach(
-                            (name, application) -> deploy(deployments, name, application, terminal)));
-        } catch (StartException | LogException | StoreException | ApplicationException refusal) {
-            throw new IOException(refusal.getMessage(), refusal);
-        }
-        // A JVM that a signal stops exits with 128 plus its number, unless it is halted first.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            server.close();
-            Runtime.getRuntime().halt(ExitStatus.DONE);
-        }));
-        terminal.tell("Tables and views are at " + server.postgresAddress());
-        terminal.print("Pumphouse is serving at " + server.address());
-        new Semaphore(0).acquireUninterruptibly();
-        return ExitStatus.DONE;
+        Server server = Serving.start(
+                settings(),
+                deployments ->
+                        applications.forEach((name, application) -> deploy(deployments, name, application, terminal)));
+        return Serving.untilStopped(server, server::close, terminal);
     }
 
     private Settings settings() {
-        checkPort("--port", port);
-        checkPort("--pg-port", pgPort);
+
         Settings defaults = Settings.of(DEFAULT_DATA, Settings.DEFAULT_PORT);
         Settings stated = config == null ? defaults : SettingsFile.read(config, defaults, System.getenv());
-        return stated.withStandIns(stated.allowances().standIns().withLambdas(lambdas.standIns()))
-                .withPlace(
-                        data == null ? stated.data() : data,
-                        host == null ? stated.host() : host,
-                        port == null ? stated.port() : port,
-                        pgPort == null ? stated.pgPort() : pgPort);
-    }
-
-    private static void checkPort(String option, @Nullable Integer number) {
-        if (number != null && (number < 0 || number > MOST_PORT)) {
-            throw new UsageException(option + " must be from 0 to " + MOST_PORT + ".");
-        }
+        return ports.applyTo(
+                stated.withStandIns(stated.allowances().standIns().withLambdas(lambdas.standIns())),
+                data == null ? stated.data() : data,
+                host == null ? stated.host() : host);
     }
 
     private Map<String, Application> readApplications() throws IOException {

@@ -5,6 +5,7 @@ import java.util.List;
 /** The commands of this package. */
 public final class ServerCommands {
     public static final List<Class<?>> ALL = List.of(
+            DemoCommand.class,
             ServeCommand.class,
             DeployCommand.class,
             StatusCommand.class,

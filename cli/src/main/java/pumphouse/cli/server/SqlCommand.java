@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.cli.ExitStatus;
+import pumphouse.cli.Statements;
 import pumphouse.cli.Terminal;
 import pumphouse.formats.RowWriter;
 

@@ -13,6 +13,7 @@ import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Terminal.Signal;
 import org.jline.terminal.TerminalBuilder;
+import pumphouse.cli.Statements;
 import pumphouse.cli.Terminal;
 
 /** Statements typed at a prompt, with line editing, and a history that is kept between sessions. */

@@ -1,15 +1,15 @@
-package pumphouse.cli.server;
+package pumphouse.cli;
 
 import java.util.ArrayList;
 import java.util.List;
 import pumphouse.store.query.Token;
 
 /** Divides lines of SQL into statements, at the semicolons that are outside strings, names and comments. */
-final class Statements {
+public final class Statements {
     private final StringBuilder pending = new StringBuilder();
 
     /** Returns the statements that this line ends. */
-    List<String> add(String line) {
+    public List<String> add(String line) {
         pending.append(line).append('\n');
         List<String> ended = new ArrayList<>();
         if (line.contains(";")) {
@@ -32,11 +32,11 @@ final class Statements {
     }
 
     /** Whether a statement has begun and not ended. */
-    boolean isUnderWay() {
+    public boolean isUnderWay() {
         return !Token.allOf(pending.toString()).isEmpty();
     }
 
-    String takeRest() {
+    public String takeRest() {
         String rest = pending.toString();
         pending.setLength(0);
         return rest;
