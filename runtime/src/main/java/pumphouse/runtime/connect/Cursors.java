@@ -1,7 +1,6 @@
 package pumphouse.runtime.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.UUID;
@@ -11,13 +10,11 @@ import pumphouse.log.LogException;
 final class Cursors {
     static final int FORMAT_VERSION = 1;
 
-    private static final ObjectMapper JSON = new ObjectMapper();
-
     private Cursors() {}
 
     static byte[] encode(Object cursor) {
         try {
-            return JSON.writeValueAsBytes(cursor);
+            return StoredJson.MAPPER.writeValueAsBytes(cursor);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
@@ -25,14 +22,14 @@ final class Cursors {
 
     static <T> T decode(byte[] stored, Class<T> type) {
         try {
-            JsonNode tree = JSON.readTree(stored);
+            JsonNode tree = StoredJson.MAPPER.readTree(stored);
             int version = tree.path("version").asInt();
             if (version != FORMAT_VERSION) {
                 throw new LogException(
                         LogException.Reason.UNUSABLE_FOLDER,
                         "A connector's cursor is stored in format " + version + ", which this program cannot read");
             }
-            return JSON.treeToValue(tree, type);
+            return StoredJson.MAPPER.treeToValue(tree, type);
         } catch (IOException damaged) {
             throw new UncheckedIOException(damaged);
         }

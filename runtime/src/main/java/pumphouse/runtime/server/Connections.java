@@ -85,11 +85,16 @@ public final class Connections {
                 sinks.values().stream().map(SinkDriver::drain).toArray(CompletableFuture[]::new));
     }
 
-    /** Gives sinks that are to be removed a while to deliver their rows, and refuses if one has not. */
+    /** Gives sinks that are to be removed a while to deliver their rows, unless they are failing, and refuses if one has not. */
     void refuseLosses(Map<String, StoredSink> removed, String remedy) {
         Map<String, CompletableFuture<Void>> drains = new TreeMap<>();
         removed.forEach((name, stored) -> drains.put(name, drain(name, stored)));
-        waitFor(CompletableFuture.allOf(drains.values().toArray(CompletableFuture[]::new)));
+        waitFor(CompletableFuture.allOf(drains.keySet().stream()
+                .filter(name -> Optional.ofNullable(sinks.get(name))
+                        .filter(driver -> driver.problem() == null)
+                        .isPresent())
+                .map(drains::get)
+                .toArray(CompletableFuture[]::new)));
         drains.values().removeIf(CompletableFuture::isDone);
         if (!drains.isEmpty()) {
             throw ApplicationException.losesUndeliveredRows(drains.keySet(), remedy);

@@ -1,6 +1,5 @@
 package pumphouse.runtime.server;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -16,6 +15,7 @@ import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.runtime.connect.StoredJson;
 
 /** Where applications are in the log: their definitions, cursors, files and streams. */
 public final class Registry {
@@ -26,7 +26,6 @@ public final class Registry {
     private static final String CURSORS = "cursor/";
     private static final String LAST_GENERATION = "generation";
     private static final String FILE = "file-";
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final StreamLog log;
 
@@ -161,7 +160,8 @@ public final class Registry {
 
     public static Transaction saving(StoredApplication application) {
         try {
-            return new Transaction().put(APPLICATIONS + application.name(), JSON.writeValueAsBytes(application));
+            return new Transaction()
+                    .put(APPLICATIONS + application.name(), StoredJson.MAPPER.writeValueAsBytes(application));
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
@@ -169,13 +169,13 @@ public final class Registry {
 
     private static StoredApplication decode(byte[] stored) {
         try {
-            int version = JSON.readTree(stored).path("version").asInt();
+            int version = StoredJson.MAPPER.readTree(stored).path("version").asInt();
             if (version != StoredApplication.FORMAT_VERSION) {
                 throw new LogException(
                         LogException.Reason.UNUSABLE_FOLDER,
                         "An application is stored in format " + version + ", which this program cannot read");
             }
-            return JSON.readValue(stored, StoredApplication.class);
+            return StoredJson.MAPPER.readValue(stored, StoredApplication.class);
         } catch (IOException damaged) {
             throw new UncheckedIOException(damaged);
         }
