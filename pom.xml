@@ -28,6 +28,7 @@
     <module>testkit</module>
     <module>connectors</module>
     <module>runtime</module>
+    <module>flink</module>
     <module>api</module>
     <module>console</module>
     <module>cli</module>
@@ -39,6 +40,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
+    <flink.version>2.3.0</flink.version>
     <jackson.version>2.23.0</jackson.version>
     <kafka.version>4.4.0</kafka.version>
     <vertx.version>5.2.3</vertx.version>

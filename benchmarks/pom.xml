@@ -11,10 +11,6 @@
   <artifactId>pumphouse-benchmarks</artifactId>
   <description>Pumphouse beside Flink SQL and hand-written loops, on the same bytes</description>
 
-  <properties>
-    <flink.version>2.3.0</flink.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>pumphouse</groupId>

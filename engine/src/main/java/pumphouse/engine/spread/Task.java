@@ -8,6 +8,11 @@ public interface Task {
     /** Does all that the parcels so far allow. How often this is called changes no result. */
     void advance();
 
-    /** Copies the state, just after {@link #advance}. */
+    /** Does and sends all that must come before a snapshot. */
+    default void prepareToFreeze() {
+        advance();
+    }
+
+    /** Copies the state, just after {@link #prepareToFreeze}. */
     TaskState freeze();
 }

@@ -1,0 +1,47 @@
+package pumphouse.flink;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The child process through which a server submits a job: {@code Submit JOB_JAR DESCRIPTION}. It prints the job's id, or
+ * fails with one line.
+ */
+public final class Submit {
+    private Submit() {}
+
+    public static void main(String[] arguments) {
+        try {
+            Map<String, String> client = Map.of(
+                    "execution.target", "remote",
+                    "execution.attached", "false",
+                    "rest.retry.max-attempts", "3",
+                    "pipeline.jars", Path.of(arguments[0]).toUri().toString());
+            System.out.println(JobMain.submit(Files.readAllBytes(Path.of(arguments[1])), client));
+        } catch (Exception failure) {
+            System.err.println(causeOf(failure));
+            System.exit(1);
+        }
+        System.exit(0);
+    }
+
+    /** The JobManager's own causes come as the text of a stack trace. */
+    static String causeOf(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        List<String> lines = (root instanceof IllegalArgumentException
+                        ? String.valueOf(root.getMessage())
+                        : root.toString())
+                .lines()
+                .toList();
+        return lines.stream()
+                .filter(line -> line.startsWith("Caused by: "))
+                .reduce((earlier, later) -> later)
+                .map(line -> line.substring("Caused by: ".length()))
+                .orElse(lines.get(0));
+    }
+}
