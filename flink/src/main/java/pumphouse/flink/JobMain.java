@@ -5,8 +5,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import pumphouse.flink.job.Job;
 import pumphouse.flink.kafka.KafkaOutput;
@@ -41,16 +46,31 @@ public final class JobMain {
         if (arguments.length != 1) {
             throw new IllegalArgumentException("Give the path of one job's description");
         }
-        var unused = submit(Files.readAllBytes(Path.of(arguments[0])), Map.of());
+        var unused = submit(Files.readAllBytes(Path.of(arguments[0])), settings -> {
+            StreamExecutionEnvironment given = StreamExecutionEnvironment.getExecutionEnvironment(settings);
+            if (given instanceof LocalStreamEnvironment) {
+                throw new IllegalStateException("No cluster was given. Submit with `flink run`, or with flink/run");
+            }
+            return given;
+        });
     }
 
-    /** {@code client} says how to reach Flink, where whatever runs this has not. */
-    static JobID submit(byte[] json, Map<String, String> client) throws Exception {
+    /** Submits to the JobManager that the description names, with {@code jars} for its class path. */
+    static JobID submitRemotely(byte[] json, List<String> jars) throws Exception {
+        return submit(
+                json,
+                settings -> new StreamExecutionEnvironment(settings.set(DeploymentOptions.TARGET, "remote")
+                        .set(RestOptions.RETRY_MAX_ATTEMPTS, 3)
+                        .set(PipelineOptions.JARS, jars)));
+    }
+
+    private static JobID submit(byte[] json, Function<Configuration, StreamExecutionEnvironment> cluster)
+            throws Exception {
         JobDescription description = JobDescription.read(json);
         Map<String, String> settings = new HashMap<>(DEFAULTS);
-        List.of(description.flink(), REQUIRED, client).forEach(settings::putAll);
-        StreamExecutionEnvironment environment =
-                StreamExecutionEnvironment.getExecutionEnvironment(Configuration.fromMap(settings));
+        settings.putAll(description.flink());
+        settings.putAll(REQUIRED);
+        StreamExecutionEnvironment environment = cluster.apply(Configuration.fromMap(settings));
         Topology.add(environment, () -> Job.compile(JobDescription.read(json)), KafkaPartitions::new)
                 .sinkTo(KafkaOutput.sinkOf(description))
                 .name("Kafka")

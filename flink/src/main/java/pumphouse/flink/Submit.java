@@ -3,7 +3,6 @@ package pumphouse.flink;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The child process through which a server submits a job: {@code Submit JOB_JAR DESCRIPTION}. It prints the job's id, or
@@ -14,12 +13,8 @@ public final class Submit {
 
     public static void main(String[] arguments) {
         try {
-            Map<String, String> client = Map.of(
-                    "execution.target", "remote",
-                    "execution.attached", "false",
-                    "rest.retry.max-attempts", "3",
-                    "pipeline.jars", Path.of(arguments[0]).toUri().toString());
-            System.out.println(JobMain.submit(Files.readAllBytes(Path.of(arguments[1])), client));
+            List<String> jars = List.of(Path.of(arguments[0]).toUri().toString());
+            System.out.println(JobMain.submitRemotely(Files.readAllBytes(Path.of(arguments[1])), jars));
         } catch (Exception failure) {
             System.err.println(causeOf(failure));
             System.exit(1);

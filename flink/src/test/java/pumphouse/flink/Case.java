@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ import pumphouse.engine.Dataflow;
 import pumphouse.engine.ErrorOrigin;
 import pumphouse.engine.Output;
 import pumphouse.engine.Part;
+import pumphouse.engine.Step;
 import pumphouse.engine.spread.Signal;
 import pumphouse.flink.job.Job;
 import pumphouse.flink.job.Outgoing;
@@ -167,11 +169,15 @@ record Case(String title, Job job, Map<String, List<Case.Logged>> log) {
                 .flatMap(lane -> log.get(lane.name()).stream())
                 .sorted(Comparator.comparingLong(logged -> logged.record.logTime()))
                 .toList();
+        LogRecord obeyed = null;
         for (Logged logged : merged) {
             LogRecord record = logged.record;
             if (logged.signal == null) {
                 dataflow.process(SourceReader.step(List.of(record), sources, new int[1]));
+            } else if (logged.signal == Signal.HEARTBEAT && follows(obeyed, record)) {
+                dataflow.process(new Step(1, new long[] {record.logTime()}, List.of()));
             } else if (logged.signal == Signal.HEARTBEAT) {
+                obeyed = record;
                 dataflow.heartbeat(record.logTime());
             } else if (logged.signal == Signal.OUTAGE) {
                 dataflow.outage(record.logTime());
@@ -183,8 +189,15 @@ record Case(String title, Job job, Map<String, List<Case.Logged>> log) {
         return written;
     }
 
+    /** A heartbeat soon after that of another partition only tells the time. */
+    private static boolean follows(@Nullable LogRecord earlier, LogRecord heartbeat) {
+        return earlier != null
+                && (earlier.stream() != heartbeat.stream() || earlier.shard() != heartbeat.shard())
+                && heartbeat.logTime() < earlier.logTime() + 250;
+    }
+
     /** Gives a few records of each lane at each poll, and then ends it. */
-    Partitions open(List<Job.Lane> lanes, long[] offsets, java.util.function.IntSupplier few) {
+    Partitions open(List<Job.Lane> lanes, long[] offsets, IntSupplier few) {
         long[] next = offsets.clone();
         return new Partitions() {
             @Override

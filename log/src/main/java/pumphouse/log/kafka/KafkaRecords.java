@@ -48,7 +48,7 @@ public final class KafkaRecords {
         return made;
     }
 
-    static ProducerRecord<byte[], byte[]> heartbeat(String topic, int partition, boolean afterOutage) {
+    public static ProducerRecord<byte[], byte[]> heartbeat(String topic, int partition, boolean afterOutage) {
         ProducerRecord<byte[], byte[]> made = new ProducerRecord<>(topic, partition, null, null);
         made.headers().add(HEARTBEAT, new byte[] {(byte) (afterOutage ? 'O' : 'H')});
         return made;
