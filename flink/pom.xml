@@ -134,6 +134,18 @@
                   <outputDirectory>${dist.folder}/lib</outputDirectory>
                 </configuration>
               </execution>
+              <!-- Flink needs these, but Maven counts them as the job's, which needs them too. -->
+              <execution>
+                <id>shared</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeArtifactIds>commons-lang3,lz4-java,snappy-java</includeArtifactIds>
+                  <outputDirectory>${dist.folder}/lib</outputDirectory>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>
