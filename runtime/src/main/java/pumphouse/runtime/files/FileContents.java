@@ -26,6 +26,8 @@ public record FileContents(List<byte[]> records, List<String> faults, boolean is
     private static final class Full extends RuntimeException {}
 
     /**
+     * Reads no more than {@code mostRecords}.
+     *
      * @param source as in {@link FileRecords}
      * @throws InputException if the file cannot be read at all
      */

@@ -45,6 +45,8 @@ public record Drafts(StreamLog log, ApplicationControl applications, Allowances 
     }
 
     /**
+     * Starts a draft on the recent log.
+     *
      * @param sample a file whose records a source takes before those of the log
      * @param source the one that takes it; null for the first
      */

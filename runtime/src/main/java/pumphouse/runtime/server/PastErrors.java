@@ -33,7 +33,7 @@ final class PastErrors implements Withholding {
     private final LogReader reader;
     private final Deque<LogRecord> ahead = new ArrayDeque<>();
     private final Map<Reading, NavigableMap<Long, Map<ByteBuffer, Failures>>> held = new HashMap<>();
-    private final Map<Intake, RecordDecoder> decoders = new IdentityHashMap<>();
+    private final Map<Reading, RecordDecoder> decoders = new HashMap<>();
 
     /** Where rows enter a pump, or with no pump, a source. */
     private record Reading(String pump, String stream) {}
@@ -41,7 +41,7 @@ final class PastErrors implements Withholding {
     /** Equal rows that failed at one time, and how many of them each place has met. */
     private static final class Failures {
         final RowException reason;
-        final Map<Object, Integer> met = new IdentityHashMap<>(1);
+        final IdentityHashMap<Object, Integer> met = new IdentityHashMap<>(1);
         int count;
 
         Failures(RowException reason) {
@@ -97,8 +97,7 @@ final class PastErrors implements Withholding {
         Reading reading = new Reading(error.isOfInput() ? "" : error.pump(), error.origin().stream());
         Batch rows = error.isOfInput()
                 ? error.decodedBy(decoders.computeIfAbsent(
-                                intakeOf(reading),
-                                intake -> RecordDecoder.of(intake.source().layout(), intake.wantedFields())))
+                                reading, this::decoderOf))
                         .rows()
                 : error.asReplay(program).orElseThrow().rows();
         Schema schema = schemaOf(reading);
@@ -114,6 +113,11 @@ final class PastErrors implements Withholding {
         return reading.pump.isEmpty()
                 ? intakeOf(reading).source().layout().schema()
                 : Objects.requireNonNull(program.plan().streamSchemas().get(reading.stream));
+    }
+
+    private RecordDecoder decoderOf(Reading reading) {
+        Intake intake = intakeOf(reading);
+        return RecordDecoder.of(intake.source().layout(), intake.wantedFields());
     }
 
     private Intake intakeOf(Reading reading) {
