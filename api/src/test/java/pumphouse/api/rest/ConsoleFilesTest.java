@@ -67,7 +67,9 @@ class ConsoleFilesTest extends WithConsole {
         Vertx vertx = Vertx.vertx();
         try {
             Router router = Router.router(vertx);
-            router.get("/").handler(routing -> page.handler().apply(new Call(routing, new byte[0])).onFailure(routing::fail));
+            router.get("/")
+                    .handler(routing ->
+                            page.handler().apply(new Call(routing, new byte[0])).onFailure(routing::fail));
             int port = vertx.createHttpServer()
                     .requestHandler(router)
                     .listen(0, "127.0.0.1")

@@ -96,8 +96,7 @@ final class PastErrors implements Withholding {
     private void hold(ReplayedError error, LogRecord record) {
         Reading reading = new Reading(error.isOfInput() ? "" : error.pump(), error.origin().stream());
         Batch rows = error.isOfInput()
-                ? error.decodedBy(decoders.computeIfAbsent(
-                                reading, this::decoderOf))
+                ? error.decodedBy(decoders.computeIfAbsent(reading, this::decoderOf))
                         .rows()
                 : error.asReplay(program).orElseThrow().rows();
         Schema schema = schemaOf(reading);
