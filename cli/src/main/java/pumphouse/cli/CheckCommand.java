@@ -52,7 +52,7 @@ final class CheckCommand extends Subcommand {
         return status;
     }
 
-    private void check(Application application, Terminal terminal) {
+    private void check(Application application, Terminal terminal) throws IOException {
         Plan plan = inputOptions.compile(application, terminal).plan();
         if (explain) {
             terminal.print(Explain.of(plan).stripTrailing());

@@ -1,12 +1,15 @@
 package pumphouse.cli;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Stack;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import pumphouse.runtime.application.UsageException;
+import pumphouse.runtime.files.Archive;
 import pumphouse.runtime.files.Input;
 
 /**
@@ -31,6 +34,11 @@ public record FileArgument(@Nullable String name, String file) {
 
     Path path() {
         return isStandardInput() ? Terminal.STANDARD_INPUT : Path.of(file);
+    }
+
+    /** Empty unless it is a raw archive, or one of its files. */
+    Optional<Input> toArchive() throws IOException {
+        return isStandardInput() || !Files.exists(path()) ? Optional.empty() : Archive.at(path());
     }
 
     public Input toInput(Terminal terminal) {

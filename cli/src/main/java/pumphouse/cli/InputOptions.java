@@ -1,14 +1,17 @@
 package pumphouse.cli;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import pumphouse.connectors.aws.StandIns;
 import pumphouse.runtime.application.Application;
 import pumphouse.runtime.application.UsageException;
 import pumphouse.runtime.files.Bindings;
 import pumphouse.runtime.files.Offers;
+import pumphouse.runtime.files.Preprocessors;
 
 /** The files that an application is compiled against, and runs over. */
 final class InputOptions {
@@ -17,7 +20,8 @@ final class InputOptions {
             paramLabel = "[SOURCE=]FILE...",
             hideParamSyntax = true,
             parameterConsumer = FileArgument.Several.class,
-            description = "Records for a source; - is standard input. One source's files follow one another.")
+            description =
+                    "Records for a source, or a raw archive; - is standard input. One source's files follow one another.")
     List<FileArgument> inputs = new ArrayList<>();
 
     @Option(
@@ -30,24 +34,36 @@ final class InputOptions {
     @Mixin
     SourceOptions sourceOptions = new SourceOptions();
 
+    @Mixin
+    LambdaOptions lambdas = new LambdaOptions();
+
+    @Option(names = "--preprocessed", description = "The records are as a source's function returned them: call none.")
+    boolean preprocessed;
+
+    Preprocessors preprocessors(Application application) {
+        return preprocessed
+                ? Preprocessors.NONE
+                : Preprocessors.of(application, StandIns.NONE.withLambdas(lambdas.standIns()));
+    }
+
     /** Compiles {@code application}, and prints its warnings. */
-    Bindings compile(Application application, Terminal terminal) {
+    Bindings compile(Application application, Terminal terminal) throws IOException {
         if (all().filter(FileArgument::isStandardInput).count() > 1) {
             throw new UsageException("Standard input can be read only once.");
         }
-        Bindings bindings = Bindings.compile(
-                application, offers(inputs, terminal), offers(references, terminal), sourceOptions.stated());
+        Offers records = new Offers();
+        for (FileArgument file : inputs) {
+            records.add(file.name(), file.toArchive().orElseGet(() -> file.toInput(terminal)));
+        }
+        Offers tables = new Offers();
+        references.forEach(file -> tables.add(file.name(), file.toInput(terminal)));
+        Bindings bindings =
+                Bindings.compile(application, records, tables, sourceOptions.stated(), preprocessors(application));
         bindings.plan().warnings().forEach(warning -> terminal.tell("warning: " + warning.render()));
         return bindings;
     }
 
     Stream<FileArgument> all() {
         return Stream.concat(inputs.stream(), references.stream());
-    }
-
-    private static Offers offers(List<FileArgument> files, Terminal terminal) {
-        Offers offers = new Offers();
-        files.forEach(file -> offers.add(file.name(), file.toInput(terminal)));
-        return offers;
     }
 }

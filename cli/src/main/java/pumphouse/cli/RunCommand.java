@@ -1,5 +1,7 @@
 package pumphouse.cli;
 
+import pumphouse.formats.input.Format;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -29,9 +31,12 @@ import pumphouse.rows.Batch;
 import pumphouse.rows.Schema;
 import pumphouse.runtime.application.Application;
 import pumphouse.runtime.application.UsageException;
+import pumphouse.runtime.archive.ArchiveRun;
+import pumphouse.runtime.files.Archive;
 import pumphouse.runtime.files.Bindings;
 import pumphouse.runtime.files.FileRun;
 import pumphouse.runtime.files.Input;
+import pumphouse.runtime.files.Preprocessors;
 import pumphouse.runtime.files.ReferenceRows;
 import pumphouse.runtime.files.RunSettings;
 import pumphouse.sql.plan.Plan;
@@ -126,8 +131,19 @@ final class RunCommand extends Subcommand {
                 .forEach(source ->
                         terminal.tell("warning: The source " + source.name() + " has no --input, so it stays empty."));
 
-        RunSettings settings = new RunSettings(threads, startTime, rate, Set.of(wanted), InstantSource.system());
-        ProgressBar progress = new ProgressBar(terminal, totalBytes(inputs));
+        Preprocessors preprocessors = inputOptions.preprocessors(application);
+        plan.sources().stream()
+                .flatMap(source -> preprocessors.leftUncalled(source.layout().options()).stream())
+                .distinct()
+                .forEach(
+                        function -> terminal.tell(
+                                "warning: The Lambda " + function + " is not called, so the records are taken as it"
+                                        + " returned them. Say so with --preprocessed, or give --lambda aws, or --lambda with a URL or a command."));
+        Map<String, List<Path>> archives = archivesAmong(inputs);
+
+        RunSettings settings =
+                new RunSettings(threads, startTime, rate, Set.of(wanted), InstantSource.system(), preprocessors);
+        ProgressBar progress = new ProgressBar(terminal, archives.isEmpty() ? totalBytes(inputs) : 0);
         RunOutput rows = openOutput(plan, wanted, progress.out(), terminal);
         FileRun.Totals totals;
         try (rows;
@@ -139,7 +155,10 @@ final class RunCommand extends Subcommand {
                 tables.put(name, table.rows());
                 table.badRecords().forEach(rows::acceptBadReference);
             });
-            totals = FileRun.run(plan, inputs, tables, settings, rows);
+            totals = archives.isEmpty()
+                    ? FileRun.run(plan, inputs, tables, settings, rows)
+                    : ArchiveRun.run(
+                            plan, archives, tables, settings, rows, warning -> terminal.tell("warning: " + warning));
             rows.finishTable();
         }
         totals.emptyColumns().forEach((source, columns) -> {
@@ -150,6 +169,21 @@ final class RunCommand extends Subcommand {
         });
         terminal.tell(rows.summary(totals, (System.nanoTime() - began) / 1e9));
         return rows.errorCount() > 0 ? ExitStatus.DONE_WITH_ERROR_ROWS : ExitStatus.DONE;
+    }
+
+    /** The files of each source's archives. Other files have no log times, and so no place among an archive's records. */
+    private static Map<String, List<Path>> archivesAmong(Map<String, List<Input>> inputs) {
+        Map<String, List<Path>> archives = new HashMap<>();
+        List<String> others = new ArrayList<>();
+        inputs.forEach((source, given) -> given.forEach(input -> Archive.in(input)
+                .ifPresentOrElse(
+                        archive -> archives.computeIfAbsent(source, name -> new ArrayList<>())
+                                .addAll(archive.files()),
+                        () -> others.add(input.name()))));
+        if (!archives.isEmpty() && !others.isEmpty()) {
+            throw new UsageException(others.get(0) + " is no raw archive, and cannot be run together with one.");
+        }
+        return archives;
     }
 
     private void checkOptions() {

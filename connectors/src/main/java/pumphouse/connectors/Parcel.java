@@ -11,6 +11,7 @@ import pumphouse.rows.Batch;
  * @param number one more than that of the sink's parcel before, from 1
  * @param rowtimes each row's ROWTIME; for a raw record, its log time
  * @param logTime when the log took in the first row
+ * @param follows the sink has been given no record between this position and the parcel, and has skipped none
  * @param rowIds for each row, up to 100 letters, digits and hyphens that no other row of any sink has. They stay the same
  *     when the sink is rewound
  */
@@ -20,6 +21,7 @@ public record Parcel(
         Batch rows,
         long[] rowtimes,
         long logTime,
+        long follows,
         IntFunction<String> rowIds,
         Refusals refusals) {
     /** A row that the destination will never take. */

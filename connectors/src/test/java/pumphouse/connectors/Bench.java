@@ -117,6 +117,7 @@ public final class Bench implements InstantSource {
                 rows,
                 new long[rows.size()],
                 millis(),
+                0,
                 row -> number + "-" + row,
                 refused::addAll);
     }

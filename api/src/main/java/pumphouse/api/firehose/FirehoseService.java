@@ -21,8 +21,10 @@ public final class FirehoseService implements AwsService {
     static final Structure NAMED = Shape.structure().required(NAME, NAME_SHAPE);
 
     private final Streams streams;
+    private final Deliveries deliveries;
 
-    public FirehoseService(StreamLog log, ApplicationControl applications) {
+    public FirehoseService(StreamLog log, ApplicationControl applications, Deliveries deliveries) {
+        this.deliveries = deliveries;
         streams = new Streams(log, applications, "Firehose");
     }
 
@@ -41,8 +43,8 @@ public final class FirehoseService implements AwsService {
     @Override
     public Map<String, Action> actions() {
         Map<String, Action> actions = new HashMap<>();
-        new StreamActions(streams).addTo(actions);
-        new SettingActions(streams).addTo(actions);
+        new StreamActions(streams, deliveries).addTo(actions);
+        new SettingActions(streams, deliveries).addTo(actions);
         new WriteActions(streams).addTo(actions);
         return actions;
     }

@@ -16,7 +16,7 @@ import pumphouse.api.streams.Tags;
 import pumphouse.log.StreamInfo;
 
 /** Changes a delivery stream's destination, encryption setting and tags. */
-record SettingActions(Streams streams) {
+record SettingActions(Streams streams, Deliveries deliveries) {
     static final String ENCRYPTION = "DeliveryStreamEncryptionConfigurationInput";
     static final Shape ENCRYPTION_SHAPE = Shape.structure()
             .optional("KeyARN", Shape.text(1, 512, "arn:.*"))
@@ -74,7 +74,7 @@ record SettingActions(Streams streams) {
                 request -> streams.change(
                                 DeliveryStream.find(streams, request.fields()),
                                 stream -> change.apply(stream, request.fields()))
-                        .thenApply(changed -> new Members()));
+                        .thenCompose(changed -> deliveries.followFor(request, new Members())));
     }
 
     private StreamInfo updateDestination(StreamInfo stream, Fields request) {

@@ -21,7 +21,7 @@ import pumphouse.api.streams.Streams;
 import pumphouse.log.StreamInfo;
 
 /** Creates, deletes, describes and lists delivery streams. */
-record StreamActions(Streams streams) {
+record StreamActions(Streams streams, Deliveries deliveries) {
     private static final String TYPE = "DeliveryStreamType";
     private static final String KINESIS_SOURCE = "KinesisStreamSource";
     private static final List<String> SOURCES = List.of("DirectPutSource", KINESIS_SOURCE);
@@ -70,7 +70,8 @@ record StreamActions(Streams streams) {
         CompletableFuture<?> done = existing.isPresent()
                 ? streams.change(existing.get(), setUp)
                 : streams.log().createStream(name, 1, setUp);
-        return done.thenApply(created -> Members.of("DeliveryStreamARN", arnOf(request, name)));
+        return done.thenCompose(
+                created -> deliveries.followFor(request, Members.of("DeliveryStreamARN", arnOf(request, name))));
     }
 
     private DeliveryStream define(Fields request, boolean adopted) {
@@ -98,11 +99,17 @@ record StreamActions(Streams streams) {
 
     private CompletableFuture<Reply> delete(AwsRequest request) {
         StreamInfo stream = DeliveryStream.find(streams, request.fields());
-        if (DeliveryStream.of(stream).adopted()) {
-            return streams.change(stream, DeliveryStream.FOLDER::clear).thenApply(changed -> new Members());
-        }
         return request.onWorker(() -> {
-            streams.delete(stream);
+            if (!deliveries.drain(stream) && !request.fields().flag("AllowForceDelete")) {
+                throw AwsException.inUse("Records would be lost that " + stream.name()
+                        + " has not yet delivered. Set AllowForceDelete to accept that.");
+            }
+            if (DeliveryStream.of(stream).adopted()) {
+                streams.change(stream, DeliveryStream.FOLDER::clear).join();
+            } else {
+                streams.delete(stream);
+            }
+            deliveries.follow();
             return new Members();
         });
     }
@@ -125,6 +132,13 @@ record StreamActions(Streams streams) {
                 Members.of(FirehoseService.NAME, stream.name())
                         .with("DeliveryStreamARN", arnOf(request, stream.name()))
                         .with("DeliveryStreamStatus", "ACTIVE")
+                        .with(
+                                "FailureDescription",
+                                deliveries
+                                        .problem(stream)
+                                        .map(why -> Members.of("Type", "UNKNOWN_ERROR")
+                                                .with("Details", why))
+                                        .orElse(null))
                         .with(
                                 "DeliveryStreamEncryptionConfiguration",
                                 encryption.put("Status", encryption.isEmpty() ? "DISABLED" : "ENABLED"))

@@ -71,7 +71,8 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
             call.expectOnly("dry_run", "discard", "keep_references");
             Value request = BARE_SQL.contains(call.mediaType())
                     ? new Value("", Json.object().put("sql", new String(call.body(), StandardCharsets.UTF_8)))
-                    : Value.parse(call.body()).withOnly("sql", "references", "streams", "start", "dashboard");
+                    : Value.parse(call.body())
+                            .withOnly("sql", "references", "streams", "start", "dashboard", "backfill");
             List<DeclaredStream> streams = request.itemsOf("streams").stream()
                     .map(stream -> StreamRoutes.declared(
                             stream.withOnly("name", "shards", "retention_seconds", "firehose")
@@ -86,7 +87,15 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
                     files(request),
                     null,
                     start,
-                    call.flag("discard", false));
+                    call.flag("discard", false),
+                    request.itemsOf("backfill").stream()
+                            .map(archive -> new Deployment.Archive(
+                                    archive.withOnly("source", "path")
+                                            .find("source")
+                                            .map(Value::text)
+                                            .orElse(null),
+                                    archive.get("path").text()))
+                            .toList());
             return new Deployments(log, applications)
                     .deploy(
                             call.flag("keep_references", false)

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import pumphouse.api.analytics.AnalyticsService;
 import pumphouse.api.aws.AwsService;
+import pumphouse.api.firehose.Deliveries;
 import pumphouse.api.firehose.FirehoseService;
 import pumphouse.api.kinesis.KinesisService;
 import pumphouse.api.postgres.PostgresPort;
@@ -52,6 +53,9 @@ public final class Server implements Closeable {
         applications = core.applications();
         Queries queries = new Queries(core.store());
         closers.push(queries::close);
+        Deliveries deliveries =
+                new Deliveries(log, settings.allowances().standIns().firehose());
+        closers.push(deliveries::close);
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(Listener.EVENT_LOOPS)
                 .setMaxWorkerExecuteTime(Long.MAX_VALUE)
@@ -71,7 +75,7 @@ public final class Server implements Closeable {
                 vertx,
                 new Gate(settings, listener.isLoopback()),
                 new Bodies(settings.mostBufferedBytes(), settings.idleTimeout()),
-                awsServices(settings),
+                awsServices(settings, deliveries),
                 Stream.of(rest.routes(), console.routes(), console.files())
                         .flatMap(List::stream)
                         .toList(),
@@ -145,10 +149,10 @@ public final class Server implements Closeable {
         }
     }
 
-    private List<AwsService> awsServices(Settings settings) {
+    private List<AwsService> awsServices(Settings settings, Deliveries deliveries) {
         List<AwsService> services = new ArrayList<>();
         services.add(new KinesisService(log, applications));
-        services.add(new FirehoseService(log, applications));
+        services.add(new FirehoseService(log, applications, deliveries));
         services.addAll(AnalyticsService.bothVersions(log, applications, settings.allowances()));
         return services;
     }

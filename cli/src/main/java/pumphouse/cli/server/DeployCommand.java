@@ -81,6 +81,13 @@ final class DeployCommand extends ClientCommand {
     @Nullable
     String from;
 
+    @Option(
+            names = "--backfill",
+            paramLabel = "[SOURCE=]ARCHIVE",
+            description =
+                    "A raw archive on the server, from which new and changed tables and views get what the log no longer holds.")
+    List<String> backfill = new ArrayList<>();
+
     @Option(names = "--dry-run", description = "Tell what would be kept and rebuilt, and change nothing.")
     boolean dryRun;
 
@@ -149,6 +156,14 @@ final class DeployCommand extends ClientCommand {
                                         malformed.getOriginalMessage()),
                         malformed);
             }
+        }
+        for (String given : backfill) {
+            FileArgument archive = FileArgument.parse(given, null);
+            Path path = Path.of(archive.file());
+            request.withArrayProperty("backfill")
+                    .addObject()
+                    .put("source", archive.name())
+                    .put("path", (Files.exists(path) ? path.toAbsolutePath() : path).toString());
         }
         ArrayNode uploads = request.putArray("references");
         int room = MOST_UPLOADED_BYTES;

@@ -14,14 +14,14 @@ import java.util.concurrent.TimeUnit;
 import pumphouse.cli.Main;
 
 /** {@code pumphouse serve}, run from the tests' class path, on a free port of loopback. */
-final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
     private static final String READY = "Pumphouse is serving at ";
 
     private final Process process;
     private final Path errors;
 
     /** Returns at once. Its temporary files and its standard error go to the folder above {@code data}. */
-    ServerProcess(Path data, String... options) throws IOException {
+    public ServerProcess(Path data, String... options) throws IOException {
         errors = data.resolveSibling("errors.txt");
         ProcessBuilder serve = command(temporaryFolder(data), "serve", "--data", data.toString(), "--port", "0");
         serve.command().addAll(List.of(options));
@@ -52,7 +52,7 @@ final class ServerProcess implements AutoCloseable {
     }
 
     /** Blocks until the port is open. Call it once. */
-    URI awaitAddress() throws IOException {
+    public URI awaitAddress() throws IOException {
         BufferedReader output = process.inputReader(StandardCharsets.UTF_8);
         String line = output.readLine();
         assertThat(line).as(errors()).startsWith(READY);
@@ -72,12 +72,12 @@ final class ServerProcess implements AutoCloseable {
     }
 
     /** Its standard error, without the line that every start gives. */
-    String errors() throws IOException {
+    public String errors() throws IOException {
         return Files.readString(errors).replaceFirst("Tables and views are at .*\\R", "");
     }
 
     /** Sends SIGKILL, and waits until it has gone. */
-    void kill() {
+    public void kill() {
         process.destroyForcibly().onExit().join();
     }
 

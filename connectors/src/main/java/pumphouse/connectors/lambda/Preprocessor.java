@@ -174,7 +174,7 @@ public final class Preprocessor implements Closeable {
 
     private static Optional<Incoming> rejected(Incoming record, String cause) {
         Incoming.Origin origin = record.origin();
-        String place = origin == null ? "A record" : "The record " + origin.sequenceNumber();
+        String place = origin == null ? "The record" : "The record " + origin.sequenceNumber();
         return Optional.of(Incoming.rejected(record.data(), place + " was not preprocessed: " + cause));
     }
 

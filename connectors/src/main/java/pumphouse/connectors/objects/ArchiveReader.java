@@ -16,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class ArchiveReader implements Closeable {
             .thenComparingInt(Entry::shard);
 
     private static final String TEXT_COLUMNS = "columns = {" + RawArchive.VERSION_COLUMN
-            + ": 'INTEGER', log_time: 'TIMESTAMP', position: 'BIGINT', shard: 'INTEGER', partition_key: 'VARCHAR', data: 'VARCHAR'}";
+            + ": 'INTEGER', log_time: 'TIMESTAMP', position: 'BIGINT', shard: 'INTEGER', partition_key: 'VARCHAR', data: 'VARCHAR', follows: 'BIGINT'}";
 
     /** A record of 16 MB, in base64, fits a line. */
     private static final int LONGEST_LINE = 24 << 20;
@@ -50,11 +51,18 @@ public final class ArchiveReader implements Closeable {
     private final PriorityQueue<Deque<Entry>> open =
             new PriorityQueue<>(Comparator.comparing(Deque::getFirst, LOG_ORDER));
     private int shardCount = 1;
+    private long wholeAfter;
+    private @Nullable Path lastGap;
+    private @Nullable Entry last;
 
     /** One record, as in {@link Cargo#RECORDS}. */
-    public record Entry(long logTime, long position, int shard, String key, byte[] data) {}
+    public record Entry(long logTime, long position, int shard, String key, byte[] data) {
+        public boolean isBefore(long otherTime, long otherPosition) {
+            return logTime < otherTime || (logTime == otherTime && position < otherPosition);
+        }
+    }
 
-    private record Unopened(Stored file, Entry first) {}
+    private record Unopened(Stored file, long follows, Entry first, Entry last) {}
 
     private record Stored(Path path, ObjectFormat format, boolean gzipped) {}
 
@@ -69,10 +77,10 @@ public final class ArchiveReader implements Closeable {
             List<Unopened> all = new ArrayList<>();
             for (Path path : files) {
                 Stored file = recognize(path).orElseThrow(() -> notOne(path));
-                survey(file).ifPresent(first -> all.add(new Unopened(file, first)));
+                survey(file).ifPresent(all::add);
             }
             all.sort(Comparator.comparing(Unopened::first, LOG_ORDER));
-            unopened.addAll(all);
+            all.forEach(this::append);
         } catch (IOException | RuntimeException failure) {
             close();
             throw failure;
@@ -95,6 +103,21 @@ public final class ArchiveReader implements Closeable {
     /** One more than the greatest shard that has a record. */
     public int shardCount() {
         return shardCount;
+    }
+
+    /** From this position to its end, it has every record of its stream. */
+    public long wholeAfter() {
+        return wholeAfter;
+    }
+
+    /** The last file that does not follow on from those before it. */
+    public Optional<Path> lastGap() {
+        return Optional.ofNullable(lastGap);
+    }
+
+    /** The place of its last record, without the data; null if it has none. */
+    public @Nullable Entry last() {
+        return last;
     }
 
     /** The record that {@link #next} will give; null at the end. */
@@ -121,6 +144,15 @@ public final class ArchiveReader implements Closeable {
             }
         }
         return next;
+    }
+
+    private void append(Unopened next) {
+        if (last == null || next.follows() > last.position()) {
+            wholeAfter = next.follows();
+            lastGap = last == null ? null : next.file().path();
+        }
+        last = last == null ? next.last() : Collections.max(List.of(last, next.last()), LOG_ORDER);
+        unopened.add(next);
     }
 
     private static boolean isHidden(Path relative) {
@@ -154,10 +186,11 @@ public final class ArchiveReader implements Closeable {
         }
     }
 
-    /** Checks the version, and gives the place of the first record. */
-    private Optional<Entry> survey(Stored file) throws IOException {
-        String summary = "count(*), max(%s), max(shard), epoch_ms(first(log_time)), first(position), first(shard)"
-                .formatted(RawArchive.VERSION_COLUMN);
+    /** Checks the version, and finds where the file begins and ends. */
+    private Optional<Unopened> survey(Stored file) throws IOException {
+        String place = "epoch_ms(%1$s(log_time)), %1$s(position), %1$s(shard)";
+        String summary = "count(*), max(%s), max(shard), max(follows), %s, %s"
+                .formatted(RawArchive.VERSION_COLUMN, place.formatted("first"), place.formatted("last"));
         try (PreparedStatement query = query(summary, file);
                 ResultSet found = query.executeQuery()) {
             if (!found.next() || found.getLong(1) == 0) {
@@ -168,10 +201,15 @@ public final class ArchiveReader implements Closeable {
                         .formatted(file.path(), found.getLong(2)));
             }
             shardCount = Math.max(shardCount, found.getInt(3) + 1);
-            return Optional.of(new Entry(found.getLong(4), found.getLong(5), found.getInt(6), "", new byte[0]));
+            return Optional.of(new Unopened(file, found.getLong(4), placeAt(5, found), placeAt(8, found)));
         } catch (SQLException failure) {
             throw unreadable(file, failure);
         }
+    }
+
+    private static Entry placeAt(int column, ResultSet summary) throws SQLException {
+        return new Entry(
+                summary.getLong(column), summary.getLong(column + 1), summary.getInt(column + 2), "", new byte[0]);
     }
 
     private Deque<Entry> load(Stored file) throws IOException {
@@ -221,11 +259,11 @@ public final class ArchiveReader implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         try {
             connection.close();
         } catch (SQLException failure) {
-            throw new IOException(failure);
+            throw new IllegalStateException("a database in memory could not be closed", failure);
         }
     }
 }

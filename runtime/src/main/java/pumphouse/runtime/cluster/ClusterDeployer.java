@@ -53,6 +53,7 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
 
     /** What {@link #deploy} would do, with nothing changed. */
     DeployReport check(Deployment deployment) {
+        refuseBackfill(deployment);
         Compilation old = roster.find(deployment.name()).orElse(null);
         try {
             Program program = generations.compile(
@@ -81,6 +82,7 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
         Compilation old = roster.find(name).orElse(null);
         StoredApplication previous = old == null ? null : old.stored();
         Materials materials = generations.materialsOf(deployment, previous);
+        refuseBackfill(deployment);
         Program program;
         try {
             program = generations.compile(deployment, materials);
@@ -268,5 +270,12 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
     private void commit(StoredApplication next, Assignment assignment) {
         TablesTopic.ensure(log, next.name());
         Registry.await(log.commit(assignment.addTo(Registry.saving(next), log, next.name())));
+    }
+
+    private static void refuseBackfill(Deployment deployment) {
+        if (!deployment.backfill().isEmpty()) {
+            throw new ApplicationException(
+                    ApplicationException.Reason.INVALID, "A cluster cannot backfill from an archive");
+        }
     }
 }

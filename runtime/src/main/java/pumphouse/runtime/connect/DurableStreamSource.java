@@ -29,6 +29,13 @@ public record DurableStreamSource(StreamLog log, String stream) implements Sourc
         return Bookmark.parse(new String(position, StandardCharsets.US_ASCII)).orElseThrow();
     }
 
+    /** A record of the log, as a function is to see it. */
+    public static Incoming incoming(LogRecord record, int partition) {
+        return Incoming.of(partition, record.partitionKey(), record.data())
+                .from(new Incoming.Origin(
+                        SequenceNumbers.shardId(record.shard()), SequenceNumbers.of(record), record.logTime()));
+    }
+
     @Override
     public String name() {
         return CommonOptions.STREAM_CONNECTOR;
@@ -64,12 +71,7 @@ public record DurableStreamSource(StreamLog log, String stream) implements Sourc
                 return new Fetched(
                         records.stream()
                                 .filter(record -> share.takes(record.shard()))
-                                .map(record -> Incoming.of(
-                                                share.numberOf(record.shard()), record.partitionKey(), record.data())
-                                        .from(new Incoming.Origin(
-                                                SequenceNumbers.shardId(record.shard()),
-                                                SequenceNumbers.of(record),
-                                                record.logTime())))
+                                .map(record -> incoming(record, share.numberOf(record.shard())))
                                 .toList(),
                         moved ? reader.bookmark().toString().getBytes(StandardCharsets.US_ASCII) : null,
                         share.countAmong(info().shards().size()),

@@ -2,6 +2,7 @@ package pumphouse.runtime.connect;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import pumphouse.log.Transaction;
  * @param offer the parcel that may or may not have been delivered; null if none is in doubt, and then there is no run
  * @param parcels how many have been cut
  * @param rows how many have been delivered or refused
+ * @param follows the position of the last record of the last run, or else the one after which the sink began
  */
 public record SinkCursor(
         int version,
@@ -32,7 +34,8 @@ public record SinkCursor(
         @Nullable Offer offer,
         long parcels,
         long rows,
-        long refused) {
+        long refused,
+        long follows) {
     /** The prefix of the keys of cursors, which the sink's id follows. */
     public static final String KEYS = "sink/";
 
@@ -44,11 +47,19 @@ public record SinkCursor(
     record Offer(String id, String to, int first, int count, List<Integer> refused) {}
 
     /** Adds to {@code transaction} the cursor of a new sink. */
-    public static Transaction create(Transaction transaction, String id, String stream, Bookmark start) {
+    public static Transaction create(Transaction transaction, String id, StreamInfo stream, Bookmark start) {
         return transaction.put(
                 KEYS + id,
                 Cursors.encode(new SinkCursor(
-                        Cursors.FORMAT_VERSION, Cursors.randomId(), stream, start.toString(), null, 0, 0, 0)));
+                        Cursors.FORMAT_VERSION,
+                        Cursors.randomId(),
+                        stream.name(),
+                        start.toString(),
+                        null,
+                        0,
+                        0,
+                        0,
+                        positionOf(start, stream))));
     }
 
     public static Optional<SinkCursor> find(StreamLog log, String id) {
@@ -66,11 +77,11 @@ public record SinkCursor(
     public static void seek(StreamLog log, String id, StartPoint to) {
         SinkCursor cursor = find(log, id).orElseThrow();
         StreamInfo stream = cursor.streamIn(log);
+        Bookmark place = log.bookmarkBefore(stream, to.time());
         Driver.await(log.commit(new Transaction()
                 .put(
                         KEYS + id,
-                        Cursors.encode(
-                                cursor.at(log.bookmarkBefore(stream, to.time()).toString(), null, 0)))));
+                        Cursors.encode(cursor.at(place.toString(), null, 0).following(positionOf(place, stream))))));
     }
 
     /** The sink needs every record after this. */
@@ -89,7 +100,23 @@ public record SinkCursor(
     /** The cursor after {@code done} more rows, with another parcel on offer or none. */
     SinkCursor at(String bookmark, @Nullable Offer next, int done) {
         return new SinkCursor(
-                version, writer, stream, bookmark, next, parcels + (next == null ? 0 : 1), rows + done, refused);
+                version,
+                writer,
+                stream,
+                bookmark,
+                next,
+                parcels + (next == null ? 0 : 1),
+                rows + done,
+                refused,
+                follows);
+    }
+
+    SinkCursor following(long position) {
+        return new SinkCursor(version, writer, stream, from, offer, parcels, rows, refused, position);
+    }
+
+    private static long positionOf(Bookmark start, StreamInfo stream) {
+        return Math.max(Collections.max(start.positions()), stream.trimmedThrough());
     }
 
     SinkCursor withRefusals(List<Integer> more) {
@@ -103,6 +130,7 @@ public record SinkCursor(
                 new Offer(open.id, open.to, open.first, open.count, all),
                 parcels,
                 rows,
-                refused + more.size());
+                refused + more.size(),
+                follows);
     }
 }

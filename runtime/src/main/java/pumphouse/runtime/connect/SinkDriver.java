@@ -122,6 +122,8 @@ public final class SinkDriver extends Driver {
             save(new Transaction(), cursor.at(cursor.from(), offerOf(current, next), offer.count()));
         } else {
             loaded = null;
+            List<LogRecord> delivered = current.run.records();
+            cursor = cursor.following(delivered.get(delivered.size() - 1).position());
             advance(records, offer.count());
         }
         return Duration.ZERO;
@@ -205,6 +207,7 @@ public final class SinkDriver extends Driver {
                 rows,
                 rowtimes,
                 of.run.records().get(holders[first]).logTime(),
+                cursor.follows(),
                 row -> {
                     int holder = holders[first + row];
                     LogRecord record = of.run.records().get(holder);

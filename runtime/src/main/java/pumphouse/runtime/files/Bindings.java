@@ -36,7 +36,17 @@ public final class Bindings {
      */
     public static Bindings compile(
             Application application, Offers inputs, Offers references, Map<String, Located> sourceOptions) {
-        Samples samples = new Samples(application, inputs, references, sourceOptions);
+        return compile(application, inputs, references, sourceOptions, Preprocessors.NONE);
+    }
+
+    /** As above, where columns are discovered from what a source's function makes of its records. */
+    public static Bindings compile(
+            Application application,
+            Offers inputs,
+            Offers references,
+            Map<String, Located> sourceOptions,
+            Preprocessors preprocessors) {
+        Samples samples = new Samples(application, inputs, references, sourceOptions, preprocessors);
         Plan plan = samples.compile();
         List<Source> sources = plan.sources().stream()
                 .map(source -> new Source(

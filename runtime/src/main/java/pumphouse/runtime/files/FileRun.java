@@ -122,7 +122,7 @@ public final class FileRun {
             if (pace == Pace.SORTED) {
                 feeds.put(source.name(), sort(source));
             } else if (pace != Pace.LIVE) {
-                InputChain records = chain(source, inputsOf(source));
+                OpenRecords records = chain(source, inputsOf(source));
                 opened.add(records);
                 feeds.put(
                         source.name(),
@@ -143,7 +143,7 @@ public final class FileRun {
                 new SortedFeed(source.layout().schema(), new EventTimes(source, startTime)::of, startTime, budget);
         opened.add(feed);
         for (Input input : inputsOf(source)) {
-            try (InputChain records = chain(source, List.of(input))) {
+            try (OpenRecords records = chain(source, List.of(input))) {
                 feed.add(input.name(), records);
             }
         }
@@ -183,8 +183,12 @@ public final class FileRun {
         dataflow.process(step);
     }
 
-    private InputChain chain(Source source, List<Input> some) {
-        return new InputChain(some, source.layout(), fieldsOf(source), settings.threads());
+    private OpenRecords chain(Source source, List<Input> some) throws IOException {
+        Preprocessors.Function function =
+                settings.preprocessors().open(source.name(), source.layout().options());
+        return function == null
+                ? new InputChain(some, source.layout(), fieldsOf(source), settings.threads())
+                : new PreprocessedRecords(some, function, source.layout(), fieldsOf(source));
     }
 
     /** A sort keeps no record's bytes, so an error in a sorted row must be able to quote the whole row instead. */

@@ -1,6 +1,5 @@
 package pumphouse.runtime.files;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -9,11 +8,10 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.InputReader;
 import pumphouse.runtime.arrival.Block;
-import pumphouse.runtime.arrival.Records;
 import pumphouse.sql.plan.RecordLayout;
 
 /** Decodes inputs one after another, opening each only when its turn comes. */
-final class InputChain implements Records, Closeable {
+final class InputChain implements OpenRecords {
     private final Iterator<Input> inputs;
     private final RecordLayout layout;
     private final Set<Integer> fields;

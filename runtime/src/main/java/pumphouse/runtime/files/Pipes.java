@@ -23,7 +23,7 @@ final class Pipes implements AutoCloseable {
     private record Event(
             @Nullable Delivery delivery, @Nullable Throwable failure) {}
 
-    void start(String source, InputChain records) {
+    void start(String source, OpenRecords records) {
         Thread reader = new Thread(() -> read(source, records), "pipe of " + source);
         // A read from a pipe cannot be interrupted, and must not keep the process alive.
         reader.setDaemon(true);
@@ -32,7 +32,7 @@ final class Pipes implements AutoCloseable {
         reader.start();
     }
 
-    private void read(String source, InputChain records) {
+    private void read(String source, OpenRecords records) {
         try {
             Throwable failure = null;
             try (records) {

@@ -13,7 +13,13 @@ import java.util.Set;
  * @param wholeSources sources to decode in full, because their own rows are wanted
  * @param clock the real clock, on which a pipe's rows arrive
  */
-public record RunSettings(int threads, OptionalLong start, double rate, Set<String> wholeSources, InstantSource clock) {
+public record RunSettings(
+        int threads,
+        OptionalLong start,
+        double rate,
+        Set<String> wholeSources,
+        InstantSource clock,
+        Preprocessors preprocessors) {
     /** The start of the simulated clock: 2000-01-01 00:00:00. */
     public static final long DEFAULT_START = 946_684_800_000L;
 
@@ -21,6 +27,7 @@ public record RunSettings(int threads, OptionalLong start, double rate, Set<Stri
 
     /** The default settings, with this many threads. */
     public static RunSettings withThreads(int threads) {
-        return new RunSettings(threads, OptionalLong.empty(), DEFAULT_RATE, Set.of(), InstantSource.system());
+        return new RunSettings(
+                threads, OptionalLong.empty(), DEFAULT_RATE, Set.of(), InstantSource.system(), Preprocessors.NONE);
     }
 }

@@ -1,5 +1,7 @@
 package pumphouse.runtime.files;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,12 +12,16 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.ConnectorChecks;
+import pumphouse.connectors.Incoming;
+import pumphouse.formats.RecordCutter;
 import pumphouse.runtime.application.Application;
+import pumphouse.runtime.application.UsageException;
 import pumphouse.sql.Environment;
 import pumphouse.sql.SqlCompiler;
 import pumphouse.sql.plan.Options;
@@ -41,12 +47,19 @@ final class Samples implements Environment {
     private final Offers inputs;
     private final Offers references;
     private final Map<String, Located> sourceOptions;
+    private final Preprocessors preprocessors;
     private final Set<String> sourcesSeen = new HashSet<>();
     private final List<String> guessed = new ArrayList<>();
     private final Map<String, Sample> taken = new HashMap<>();
     private @Nullable String refused;
 
-    Samples(Application application, Offers inputs, Offers references, Map<String, Located> sourceOptions) {
+    Samples(
+            Application application,
+            Offers inputs,
+            Offers references,
+            Map<String, Located> sourceOptions,
+            Preprocessors preprocessors) {
+        this.preprocessors = preprocessors;
         this.application = application;
         this.inputs = inputs;
         this.references = references;
@@ -111,7 +124,7 @@ final class Samples implements Environment {
             return Optional.empty();
         }
         return inputs.first(name)
-                .map(found -> sample(name, found, options, inputs))
+                .map(found -> sample(name, decodedPart(name, found, options), options, inputs))
                 .or(() -> firstOfParallel(name).map(Sample::fields));
     }
 
@@ -159,6 +172,41 @@ final class Samples implements Environment {
         options.putAll(layout.options().values());
         return new RecordLayout(
                 layout.fields(), new Options(options, layout.options().owner()));
+    }
+
+    /** The input itself, if that is what the source decodes. Otherwise the first records that it will decode, as lines. */
+    private Input decodedPart(String source, Input input, Options options) {
+        Optional<Archive> archive = Archive.in(input);
+        try (Preprocessors.Function function = preprocessors.open(source, options)) {
+            if (function == null && archive.isEmpty()) {
+                return input;
+            }
+            List<Incoming> records = archive.isPresent() ? archive.get().sample() : firstRecords(input, options);
+            ByteArrayOutputStream lines = new ByteArrayOutputStream();
+            (function == null
+                            ? records.stream()
+                            : function.apply(records).stream().flatMap(Optional::stream))
+                    .filter(record -> record.use() != Incoming.Use.REJECTED)
+                    .forEach(record -> {
+                        lines.writeBytes(record.data());
+                        lines.write('\n');
+                    });
+            return Input.finished(
+                    "the first records of " + source, () -> new ByteArrayInputStream(lines.toByteArray()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<Incoming> firstRecords(Input input, Options options) throws IOException {
+        if (input.live()) {
+            throw new UsageException("The columns of a pipe that is preprocessed cannot be discovered. Declare them.");
+        }
+        try (RecordCutter cutter = PreprocessedRecords.cut(input, options)) {
+            List<RecordCutter.Piece> first = Objects.requireNonNullElse(cutter.next(), List.of());
+            return PreprocessedRecords.incoming(
+                    first.stream().limit(Archive.SAMPLE_RECORDS).toList());
+        }
     }
 
     private List<RecordField> sample(String name, Input input, Options options, Offers offers) {

@@ -121,7 +121,7 @@ public record ConnectorLedger(StreamLog log, Registry registry) {
         }
         StreamInfo stream = registry.ensureStream(rawStreamOf(dispatch, program).orElse(StoredSink.STREAMS + id));
         Bookmark from = dispatch.cargo().raw() ? log.bookmarkBefore(stream, start.time()) : Bookmark.START;
-        Registry.await(log.commit(SinkCursor.create(new Transaction(), id, stream.name(), from)));
+        Registry.await(log.commit(SinkCursor.create(new Transaction(), id, stream, from)));
         return new StoredSink(id, stream.name(), positionBefore.applyAsLong(start));
     }
 

@@ -31,17 +31,20 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
     /** What {@link #deploy} would do, with nothing changed. */
     DeployReport check(Deployment deployment, @Nullable Deployed old) {
         try {
-            Program program = generations.compile(
-                    deployment, generations.materialsOf(deployment, old == null ? null : old.stored()));
+            Materials materials = generations.materialsOf(deployment, old == null ? null : old.stored());
+            Program program = generations.compile(deployment, materials);
 
             Changes changes = Compilation.changes(old == null ? null : old.compilation(), program);
-            if (old == null || !old.stored().hasBegun()) {
-                return DeployReport.of(program, old == null, changes, null, List.of());
+            Map<String, Long> startAfter = old == null ? Map.of() : old.stored().startAfter();
+            try (Backfill backfill = new Backfill(log, deployment, program, startAfter, materials.host())) {
+                if (old == null || !old.stored().hasBegun()) {
+                    return DeployReport.of(program, old == null, changes, null, List.of());
+                }
+                TableChanges moves = movesFrom(old, deployment, program, startAfter, changes, backfill);
+                return DeployReport.of(program, false, changes, null, moves.filled())
+                        .withWarnings(moves.warnings())
+                        .withWarnings(backfill.warnings(moves));
             }
-            TableChanges moves =
-                    movesFrom(old, deployment, program, old.stored().startAfter(), changes);
-            return DeployReport.of(program, old == null, changes, null, moves.filled())
-                    .withWarnings(moves.warnings());
         } catch (Materials.NoSampleYet waiting) {
             return DeployReport.waiting(deployment, old == null, waiting);
         }
@@ -59,6 +62,10 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
         try {
             program = generations.compile(deployment, materials);
         } catch (Materials.NoSampleYet waiting) {
+            if (!deployment.backfill().isEmpty()) {
+                throw new ApplicationException(
+                        ApplicationException.Reason.INVALID, "A backfill needs the source's columns: declare them");
+            }
             StoredApplication stored = generations.awaiting(deployment, previous, waiting);
             tables.prepare(stored);
             registry.begin(stored, 0);
@@ -82,59 +89,93 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
             Registry.await(log.settle());
             connections.refuseLosses(removed, DISCARD);
         };
-        if (old == null
-                || previous == null
-                || !previous.hasBegun()
-                || (seek != null && next.origin() < committed(previous))) {
-            return begin(old, retire, program, next);
-        }
-        Changes changes = Compilation.changes(old.compilation(), program);
-        TableChanges moves = movesFrom(old, deployment, program, next.startAfter(), changes);
-        StoredApplication placed = next.withTables(moves.placements());
-        tables.prepare(placed);
-        try (Tables.Filling filling = tables.fill(placed, program.plan(), moves.filled())) {
-            Long warmedFrom = succeed(
-                    old,
-                    retire,
-                    program,
-                    placed,
-                    changes,
-                    filling,
-                    !changes.rebuilt().isEmpty() || !moves.filled().isEmpty());
-            return new Outcome(
-                    new Deployed(log, Compilation.of(placed, program)),
-                    DeployReport.of(program, old == null, changes, warmedFrom, moves.filled())
-                            .withWarnings(moves.warnings()));
+        try (Backfill backfill = new Backfill(log, deployment, program, next.startAfter(), materials.host())) {
+            if (old == null
+                    || previous == null
+                    || !previous.hasBegun()
+                    || (seek != null && next.origin() < committed(previous))) {
+                return begin(old, retire, program, next, backfill);
+            }
+            Changes changes = Compilation.changes(old.compilation(), program);
+            TableChanges moves = movesFrom(old, deployment, program, next.startAfter(), changes, backfill);
+            StoredApplication placed = next.withTables(moves.placements());
+            tables.prepare(placed);
+            try (Tables.Filling filling = tables.fill(placed, program.plan(), moves.filled())) {
+                Warming warming =
+                        new Warming(log, program, placed, previous.sinks().values(), filling);
+                boolean rebuilds =
+                        !changes.rebuilt().isEmpty() || !moves.filled().isEmpty();
+                if (rebuilds) {
+                    backfill.feed(warming, committed(previous));
+                }
+                succeed(old, retire, program, placed, changes, warming, filling, rebuilds);
+                Long warmedFrom = Optional.ofNullable(backfill.firstLogTime())
+                        .orElse(warming.feed().firstLogTime());
+                return new Outcome(
+                        new Deployed(log, Compilation.of(placed, program)),
+                        DeployReport.of(program, false, changes, warmedFrom, moves.filled())
+                                .withWarnings(moves.warnings())
+                                .withWarnings(backfill.warnings(moves)));
+            }
         }
     }
 
-    /** Puts a generation in force that has no state, and takes its input from the start. */
-    private Outcome begin(@Nullable Deployed old, Runnable retire, Program program, StoredApplication next) {
+    /** Puts a generation in force that takes its input from the start, with no state but what an archive gives it. */
+    private Outcome begin(
+            @Nullable Deployed old, Runnable retire, Program program, StoredApplication next, Backfill backfill) {
         TableChanges moves = TableChanges.afresh(
                 log,
                 program,
                 next.startAfter(),
-                old == null ? List.of() : old.stored().tables());
+                old == null ? List.of() : old.stored().tables(),
+                backfill.reach());
         tables.refuseLosses(
                 next.name(),
                 moves.losses(),
                 "To accept that, drop the application with --discard, and deploy it with --from");
         StoredApplication placed = next.withTables(moves.placements());
         tables.prepare(placed);
+        long position = backfill.reach().isEmpty() ? placed.origin() : fillFrom(backfill, program, placed, moves);
         retire.run();
-        registry.begin(placed, placed.origin());
+        registry.begin(placed, position);
         return new Outcome(
                 new Deployed(log, Compilation.of(placed, program)),
-                DeployReport.of(program, old == null, new Changes(Set.of(), List.of()), null, List.of()));
+                DeployReport.of(
+                                program,
+                                old == null,
+                                new Changes(Set.of(), List.of()),
+                                backfill.firstLogTime(),
+                                moves.filled())
+                        .withWarnings(backfill.warnings(moves)));
+    }
+
+    /** Gives a first generation its tables and its state. Returns the position in the log that those have reached. */
+    private long fillFrom(Backfill backfill, Program program, StoredApplication first, TableChanges moves) {
+        try (Tables.Filling filling = tables.fill(first, program.plan(), moves.filled())) {
+            Warming warming = new Warming(log, program, first, List.of(), filling);
+            backfill.feed(warming, log.head().position());
+            filling.commit();
+            LogFeed feed = warming.feed();
+            new Checkpoints(log, first.generation())
+                    .saveFirst(
+                            feed.position(), program, feed.dataflow().snapshot().toBytes());
+            return feed.position();
+        }
     }
 
     /** Refuses to lose rows, unless the deployment says that it may. */
     private TableChanges movesFrom(
-            Deployed old, Deployment deployment, Program program, Map<String, Long> startAfter, Changes changes) {
+            Deployed old,
+            Deployment deployment,
+            Program program,
+            Map<String, Long> startAfter,
+            Changes changes,
+            Backfill backfill) {
         TableChanges moves = TableChanges.following(
                 log,
                 program,
                 startAfter,
+                backfill.reach(),
                 old.compilation(),
                 changes.kept(),
                 old.stored().texts().equals(deployment.texts()));
@@ -144,16 +185,16 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
         return moves;
     }
 
-    /** Puts {@code next} in force where {@code old} ends. Returns the log time from which it was warmed, if it was. */
-    private @Nullable Long succeed(
+    /** Puts {@code next} in force where {@code old} ends.  */
+    private void succeed(
             Deployed old,
             Runnable retire,
             Program program,
             StoredApplication next,
             Changes changes,
+            Warming warming,
             Tables.Filling filling,
             boolean rebuilds) {
-        Warming warming = new Warming(log, program, next, old.stored(), filling);
         LogFeed warm = warming.feed();
         boolean needsPast = rebuilds || warming.hasSinksBefore(log.head().position());
         if (needsPast) {
@@ -171,7 +212,6 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
         new Checkpoints(log, next.generation())
                 .saveFirst(position, program, successor.snapshot().toBytes());
         registry.begin(next, position);
-        return warm.firstLogTime();
     }
 
     private byte[] stateAt(long position, Deployed old, Program program) {

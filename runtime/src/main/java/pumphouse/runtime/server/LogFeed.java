@@ -31,6 +31,7 @@ final class LogFeed {
     private final List<SourceReader> sources = new ArrayList<>();
     private final long clockStream;
     private final long controlStream;
+    private final List<StreamInfo> streams;
     private final LogReader reader;
     private @Nullable PastErrors withheld;
     private long recordsTaken;
@@ -52,8 +53,8 @@ final class LogFeed {
         StreamInfo control = stream(log, Registry.controlStream(program.name()));
         clockStream = clock.id();
         controlStream = control.id();
-        reader = log.reader(
-                Stream.concat(Stream.of(clock, control), inputs.stream()).toList(), after);
+        streams = Stream.concat(Stream.of(clock, control), inputs.stream()).toList();
+        reader = log.reader(streams, after);
     }
 
     void withhold(PastErrors errors) {
@@ -63,6 +64,11 @@ final class LogFeed {
 
     Dataflow dataflow() {
         return dataflow;
+    }
+
+    /** All that it reads. */
+    List<StreamInfo> streams() {
+        return streams;
     }
 
     /** The dataflow has had everything up to this position. Any thread may ask, though it may then be a step early. */

@@ -34,7 +34,17 @@ public record TableChanges(
     /** The tables of a generation that begins with no state, so that no row of {@code previous} may stay. */
     public static TableChanges afresh(
             StreamLog log, Program program, Map<String, Long> startAfter, List<Placement> previous) {
-        Planner planner = new Planner(log, program, startAfter, false);
+        return afresh(log, program, startAfter, previous, Map.of());
+    }
+
+    /** As above. With anything {@code archived}, as in {@link Backfill#reach}, the tables are filled before they are shown. */
+    static TableChanges afresh(
+            StreamLog log,
+            Program program,
+            Map<String, Long> startAfter,
+            List<Placement> previous,
+            Map<String, Long> archived) {
+        Planner planner = new Planner(log, program, startAfter, archived, !archived.isEmpty());
         program.plan().tables().forEach(planner::replace);
         previous.forEach(lost -> planner.lose(lost, "would start again, empty"));
         return planner.changes;
@@ -45,16 +55,17 @@ public record TableChanges(
             StreamLog log,
             Program program,
             Map<String, Long> startAfter,
+            Map<String, Long> archived,
             Compilation old,
             Set<Part> kept,
             boolean sameText) {
-        return follow(new Planner(log, program, startAfter, true), old, kept, sameText);
+        return follow(new Planner(log, program, startAfter, archived, true), old, kept, sameText);
     }
 
     /** As {@link #following}, for a runner that cannot fill a table from the log: a new one takes the rows from now on. */
     public static TableChanges withoutPast(
             StreamLog log, Program program, Compilation old, Set<Part> kept, boolean sameText) {
-        return follow(new Planner(log, program, Map.of(), false), old, kept, sameText);
+        return follow(new Planner(log, program, Map.of(), Map.of(), false), old, kept, sameText);
     }
 
     private static TableChanges follow(Planner planner, Compilation old, Set<Part> kept, boolean sameText) {
@@ -84,9 +95,16 @@ public record TableChanges(
         private final StreamLog log;
         private final Program program;
         private final Map<String, Long> startAfter;
+        private final Map<String, Long> archived;
         private final boolean fills;
 
-        Planner(StreamLog log, Program program, Map<String, Long> startAfter, boolean fills) {
+        Planner(
+                StreamLog log,
+                Program program,
+                Map<String, Long> startAfter,
+                Map<String, Long> archived,
+                boolean fills) {
+            this.archived = archived;
             this.log = log;
             this.program = program;
             this.startAfter = startAfter;
@@ -123,6 +141,7 @@ public record TableChanges(
                             before,
                             fills
                                     ? "would be rebuilt from the log, which no longer holds all of its input"
+                                            + (archived.isEmpty() ? "" : ", and nor does the archive")
                                     : "would start again, empty");
                 }
                 loseToRetention(view, before);
@@ -227,7 +246,11 @@ public record TableChanges(
                     long trimmed = log.stream(intake.stream())
                             .map(StreamInfo::trimmedThrough)
                             .orElse(0L);
-                    reach.merge(intake.stream(), Math.max(trimmed, startAfter.getOrDefault(source, 0L)), Math::max);
+                    reach.merge(
+                            intake.stream(),
+                            archived.getOrDefault(
+                                    intake.stream(), Math.max(trimmed, startAfter.getOrDefault(source, 0L))),
+                            Math::max);
                 }
             }
             return reach;

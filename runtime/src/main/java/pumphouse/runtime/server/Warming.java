@@ -1,12 +1,17 @@
 package pumphouse.runtime.server;
 
+import java.io.IOException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
+import pumphouse.connectors.objects.ArchiveReader;
 import pumphouse.engine.Dataflow;
 import pumphouse.engine.Output;
 import pumphouse.log.Log;
 import pumphouse.log.Transaction;
 import pumphouse.rows.Batch;
+import pumphouse.runtime.archive.ArchiveReplay;
 
 /**
  * Takes the retained log through a generation that is not yet in force. Its output goes only to the tables that are being
@@ -20,12 +25,13 @@ final class Warming implements Output {
     private final SinkRows sinks;
     private final LogFeed feed;
     private Transaction transaction = new Transaction();
+    private boolean toSinks = true;
 
-    Warming(Log log, Program program, StoredApplication next, StoredApplication previous, Output tables) {
+    Warming(Log log, Program program, StoredApplication next, Collection<StoredSink> previous, Output tables) {
         this.log = log;
         this.tables = tables;
         Map<String, StoredSink> added = new HashMap<>(next.sinks());
-        added.values().removeAll(previous.sinks().values());
+        added.values().removeAll(previous);
         sinks = new SinkRows(log, program, added);
         feed = new LogFeed(log, program, next, new Dataflow(program.plan(), program.setup(next), this), next.origin());
         feed.withhold(new PastErrors(log, program));
@@ -51,9 +57,18 @@ final class Warming implements Output {
         }
     }
 
+    /** Gives the dataflow the records of an archive that are {@code due}. What they give is for the tables alone. */
+    void advance(ArchiveReplay archive, Predicate<ArchiveReader.Entry> due) throws IOException {
+        toSinks = false;
+        archive.advance(feed.dataflow(), due);
+        toSinks = true;
+    }
+
     @Override
     public void accept(String stream, Batch rows, long[] rowtimes) {
         tables.accept(stream, rows, rowtimes);
-        sinks.add(transaction, stream, rows, rowtimes);
+        if (toSinks) {
+            sinks.add(transaction, stream, rows, rowtimes);
+        }
     }
 }

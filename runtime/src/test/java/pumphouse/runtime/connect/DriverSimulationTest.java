@@ -269,7 +269,7 @@ class DriverSimulationTest {
     }
 
     private SinkDriver.Job sinkJob(Ledger ledger) {
-        log.commit(SinkCursor.create(new Transaction(), "id", "rows", Bookmark.START))
+        log.commit(SinkCursor.create(new Transaction(), "id", log.stream("rows").orElseThrow(), Bookmark.START))
                 .join();
         return new SinkDriver.Job(
                 "app", "S", "id", "ROWS", ledger, new Settings(NO_OPTIONS, null), new RowFreight(), "refusals");

@@ -63,8 +63,8 @@ class PipeRunTest {
                 }
             }
         }
-        RunSettings settings =
-                new RunSettings(2, OptionalLong.empty(), 1, Set.of(), () -> Instant.ofEpochMilli(clock.get()));
+        RunSettings settings = new RunSettings(
+                2, OptionalLong.empty(), 1, Set.of(), () -> Instant.ofEpochMilli(clock.get()), Preprocessors.NONE);
         FileRun.Totals totals = FileRun.run(
                 plan, Map.of("S", List.of(new Input("pipe", true, () -> pipe))), Map.of(), settings, new Watcher());
 
