@@ -4,8 +4,9 @@ AWSTemplateFormatVersion: '2010-09-09'
 Parameters:
   JamSpeed: {Type: Number, Default: 40}
   Role: {Type: String}
-  EventsArn: {Type: String}
-  SpeedsArn: {Type: String}
+  EventsArn: {Type: String, Default: 'arn:aws:firehose:eu-west-1:123456789012:deliverystream/traffic-events'}
+  TrimArn: {Type: String, Default: 'arn:aws:lambda:eu-west-1:123456789012:function:trim-events'}
+  SpeedsArn: {Type: String, Default: 'arn:aws:kinesis:eu-west-1:123456789012:stream/traffic-speeds'}
   BucketArn: {Type: String}
 
 Resources:
@@ -16,6 +17,8 @@ Resources:
       Inputs:
         - NamePrefix: SOURCE_SQL_STREAM
           KinesisFirehoseInput: {ResourceARN: !Ref EventsArn, RoleARN: !Ref Role}
+          InputProcessingConfiguration:
+            InputLambdaProcessor: {ResourceARN: !Ref TrimArn, RoleARN: !Ref Role}
           InputSchema:
             RecordFormat: {RecordFormatType: JSON}
             RecordColumns:

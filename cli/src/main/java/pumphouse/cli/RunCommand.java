@@ -1,7 +1,5 @@
 package pumphouse.cli;
 
-import pumphouse.formats.input.Format;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;

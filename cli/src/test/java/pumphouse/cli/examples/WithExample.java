@@ -55,18 +55,26 @@ abstract class WithExample {
     }
 
     void serve(Map<String, String> environment) {
+        serve(environment, StandIns.NONE, InstantSource.system());
+    }
+
+    void serve(Map<String, String> environment, StandIns standIns, InstantSource clock) {
         server = Server.start(
                 Settings.of(folder.resolve("data"), 0)
-                        .withAllowances(new Allowances(List.of(), Set.of(), environment, StandIns.NONE)),
-                InstantSource.system());
+                        .withAllowances(new Allowances(List.of(), Set.of(), environment, standIns)),
+                clock);
     }
 
     /** Deploys a folder or a file of the examples. */
     void deploy(String name, String example) throws IOException {
+        deploy(name, example, folder);
+    }
+
+    void deploy(String name, String example, Path home) throws IOException {
         Application read = Application.readAll(ROOT.resolve("examples").resolve(example), Map.of())
                 .get(0);
         new Deployments(server.log(), server.applications())
-                .deploy(name, new Application(name, folder, read.texts(), List.of(), read.streams(), read.dashboard()));
+                .deploy(name, new Application(name, home, read.texts(), List.of(), read.streams(), read.dashboard()));
     }
 
     /** Waits until the sinks have what the application has emitted so far, without their lingering. */

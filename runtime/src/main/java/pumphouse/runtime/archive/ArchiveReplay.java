@@ -1,7 +1,5 @@
 package pumphouse.runtime.archive;
 
-import java.util.function.Function;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;

@@ -1,6 +1,5 @@
 package pumphouse.runtime.server;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import pumphouse.log.StreamInfo;
 
 /**
@@ -15,7 +14,6 @@ public record StoredSink(String id, String stream, long startAfter) {
     /** Starts the name of every stream of a sink's own. */
     static final String STREAMS = StreamInfo.HIDDEN + "sink/";
 
-    @JsonIgnore
     public boolean isRaw() {
         return !stream.startsWith(STREAMS);
     }
