@@ -6,9 +6,10 @@
   <artifactId>pumphouse-benchmarks-kafka</artifactId>
   <version>0</version>
   <packaging>pom</packaging>
-  <description>A Kafka broker and its load generator. No part of the build: the workload ingest resolves it.</description>
+  <description>A Kafka broker and its load generator. No part of the build: the workloads ingest and taxi resolve it.</description>
 
   <properties>
+    <!-- Flink's connector reaches into the client, and needs this version of it. -->
     <kafka.version>4.2.0</kafka.version>
   </properties>
 

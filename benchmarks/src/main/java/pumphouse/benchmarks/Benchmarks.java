@@ -1,5 +1,7 @@
 package pumphouse.benchmarks;
 
+import pumphouse.benchmarks.server.Taxi;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,13 +46,14 @@ public final class Benchmarks implements Callable<Integer> {
         LATENCY,
         RESTART,
         SOAK,
-        STORE
+        STORE,
+        TAXI
     }
 
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "traffic, narrow, join, stagger, nexmark, keys, startup or scale; for the server, ingest, latency, restart, soak or store.")
+                    "traffic, narrow, join, stagger, nexmark, keys, startup or scale; for the server, ingest, latency, restart, soak, store or taxi.")
     Workload workload = Workload.TRAFFIC;
 
     @Mixin
@@ -97,7 +100,8 @@ public final class Benchmarks implements Callable<Integer> {
                 case LATENCY -> new Latency(settings.size, settings.javaOptions).report();
                 case RESTART -> new Restart(settings.size, settings.rounds, settings.javaOptions).report();
                 case STORE -> new StoreWorkload(settings.size, settings.javaOptions).report();
-                case SOAK -> new Soak(minutes, settings.javaOptions).report();
+                case TAXI -> new Taxi(settings.size, settings.rounds, settings.javaOptions).report(settings.choose(List.of(Contender.PUMPHOUSE, Contender.FLINK)));
+case SOAK -> new Soak(minutes, settings.javaOptions).report();
             }
             return 0;
         } catch (BenchmarkFailure e) {

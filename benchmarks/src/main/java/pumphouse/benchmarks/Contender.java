@@ -13,7 +13,7 @@ import pumphouse.benchmarks.loop.NarrowLoop;
 import pumphouse.benchmarks.loop.TrafficLoop;
 
 /** A way to do a job. */
-enum Contender {
+public enum Contender {
     PUMPHOUSE("Pumphouse", 1),
     TWO_THREADS("Pumphouse, two threads", 2),
     LOOP("Hand-written loop", 1),
@@ -37,7 +37,7 @@ enum Contender {
         };
     }
 
-    String title() {
+    public String title() {
         return title;
     }
 

@@ -16,7 +16,7 @@ import pumphouse.benchmarks.job.Task;
 /** One contender doing some tasks, one after another, in a JVM of its own. */
 public record Trial(Contender contender, List<? extends Task> tasks, int laps, int lapEvents) {
     /** The same for every contender. A fixed heap, touched in advance, keeps its growth out of the laps. */
-    private static final List<String> STEADY_JVM = List.of(
+    public static final List<String> STEADY_JVM = List.of(
             "-XX:+UseParallelGC",
             "-Xms4g",
             "-Xmx4g",

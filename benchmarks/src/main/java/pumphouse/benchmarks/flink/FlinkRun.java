@@ -60,7 +60,7 @@ public final class FlinkRun {
     }
 
     /** Checkpoints are off, as they are by default. A system property that starts with "flink:" overrides a setting. */
-    private static Configuration settings() {
+    static Configuration settings() {
         Configuration settings = new Configuration();
         settings.setString("parallelism.default", "1");
         settings.setString("state.backend.type", "hashmap");

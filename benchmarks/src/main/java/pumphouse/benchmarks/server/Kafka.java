@@ -1,5 +1,7 @@
 package pumphouse.benchmarks.server;
 
+import java.io.File;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,18 +36,22 @@ record Kafka(String classPath, double size) {
     /** @param synced whether the broker syncs its log before it answers, which it does not by default */
     double recordsPerSecond(boolean synced) throws IOException, InterruptedException {
         System.err.println("running Kafka, " + (synced ? "synced" : "not synced"));
-        try (Workspace workspace = new Workspace()) {
-            int port = Service.freePort();
-            String settings = Files.writeString(
-                            workspace.file("server.properties"), settings(workspace.file("data"), port, synced))
-                    .toString();
-            Tools.run(java("kafka.tools.StorageTool", "format", "--cluster-id", CLUSTER_ID, "--config", settings));
-            ProcessBuilder broker = new ProcessBuilder(java("kafka.Kafka", settings));
-            try (Service server = Service.start("Kafka", broker, port, workspace.file("kafka.log"))) {
-                return produce(workspace.file("records.jsonl"), server.port());
-            }
-        }
-    }
+        try (Workspace workspace = new Workspace(); Service server = start(workspace, synced)) {
+    return produce(workspace.file("records.jsonl"), server.port());
+}
+}
+
+/** The client's jar, of the broker's version. */
+String client() {
+    return Stream.of(classPath.split(File.pathSeparator, -1)).filter(jar -> jar.contains("kafka-clients")).findFirst().orElseThrow();
+}
+
+Service start(Workspace workspace, boolean synced) throws IOException, InterruptedException {
+    int port = Service.freePort();
+    String settings = Files.writeString(workspace.file("server.properties"), settings(workspace.file("kafka"), port, synced)).toString();
+    Tools.run(java("kafka.tools.StorageTool", "format", "--cluster-id", CLUSTER_ID, "--config", settings));
+    return Service.start("Kafka", new ProcessBuilder(java("kafka.Kafka", settings)), port, workspace.file("kafka.log"));
+}
 
     private double produce(Path payloads, int port) throws IOException, InterruptedException {
         Files.write(
@@ -80,7 +86,7 @@ record Kafka(String classPath, double size) {
                 "listeners=PLAINTEXT://" + Service.HOST + ":" + port + ",CONTROLLER://" + controller,
                 "controller.listener.names=CONTROLLER",
                 "controller.quorum.voters=1@" + controller,
-                "log.dirs=" + data,
+                "log.dirs=" + data, "offsets.topic.replication.factor=1", "transaction.state.log.replication.factor=1", "transaction.state.log.min.isr=1",
                 "num.partitions=" + Readings.SHARDS,
                 synced ? "log.flush.interval.messages=1" : "");
     }

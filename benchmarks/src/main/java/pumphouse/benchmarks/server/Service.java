@@ -19,9 +19,11 @@ final class Service implements AutoCloseable {
 
     private final Process process;
     private final int port;
+private final Path output;
     private final Thread stopper;
 
-    private Service(Process process, int port) {
+    private Service(Process process, int port, Path output) {
+this.output = output;
         this.port = port;
         this.process = process;
         stopper = new Thread(process::destroyForcibly);
@@ -40,13 +42,12 @@ final class Service implements AutoCloseable {
         Service service = new Service(
                 command.redirectErrorStream(true)
                         .redirectOutput(output.toFile())
-                        .start(),
-                port);
+                        .start(), port, output);
         long deadline = System.nanoTime() + LONGEST_START.toNanos();
         while (!isOpen(port)) {
             if (service.process.waitFor(10, TimeUnit.MILLISECONDS) || System.nanoTime() > deadline) {
                 service.close();
-                throw new BenchmarkFailure(title + " did not start:\n" + Files.readString(output));
+                throw new BenchmarkFailure(title + " did not start:\n" + service.output());
             }
         }
         return service;
@@ -60,11 +61,21 @@ final class Service implements AutoCloseable {
         return new Endpoint(port);
     }
 
-    long pid() {
+    boolean isAlive() { return process.isAlive(); }
+
+/** What it has printed. */
+String output() throws IOException { return Files.readString(output); }
+
+long pid() {
         return process.pid();
     }
 
-    /** Sends SIGKILL, and waits until the process has gone. */
+    /** The time that all its threads have run, in the kernel too. */
+double processorSeconds() {
+    return process.info().totalCpuDuration().orElseThrow(() -> new BenchmarkFailure("A server has ended")).toNanos() / 1e9;
+}
+
+/** Sends SIGKILL, and waits until the process has gone. */
     @Override
     public void close() {
         process.destroyForcibly().onExit().join();

@@ -1,0 +1,77 @@
+package pumphouse.benchmarks.server;
+
+import java.time.format.DateTimeFormatter;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.time.LocalDateTime;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.nio.charset.StandardCharsets;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import pumphouse.benchmarks.job.Answer;
+
+/** Invented taxi fares in JSON, with the columns of New York's data. The same ones come each time. */
+final class Fares {
+    /** As in the real data, about one ride in 44 has no position. */
+    private static final int ONE_ASTRAY_IN = 44;
+
+    private static final int MILLIONTHS = 1_000_000;
+    private static final LocalDateTime FIRST = LocalDateTime.of(2015, 3, 1, 0, 0);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final String[] times = IntStream.range(0, 86_400)
+            .mapToObj(second -> TIME.format(FIRST.plusSeconds(second)))
+            .toArray(String[]::new);
+    private final StringBuilder text = new StringBuilder();
+    private long made;
+    private long inNewYork;
+
+    byte[] next() {
+        boolean astray = random.nextInt(ONE_ASTRAY_IN) == 0;
+        inNewYork += astray ? 0 : 1;
+        text.setLength(0);
+        text.append("{\"key\":").append(++made);
+        text.append(",\"fare_amount\":").append(3 + random.nextInt(60)).append('.').append(random.nextInt(10));
+        text.append(",\"pickup_datetime\":\"").append(times[random.nextInt(times.length)]).append('"');
+        addPoint("pickup", false);
+        addPoint("dropoff", astray);
+        text.append(",\"passenger_count\":").append(1 + random.nextInt(6)).append('}');
+        return text.toString().getBytes(StandardCharsets.US_ASCII);
+    }
+
+    /** How many of those so far start and end in New York. */
+    long inNewYork() {
+        return inNewYork;
+    }
+
+    /** Adds a result's names and values. The engines spell equal numbers differently, and only one writes zero milliseconds. */
+    static void addTo(Answer.Builder answer, byte[] ride) throws IOException {
+        try (JsonParser json = Endpoint.JSON.createParser(ride).enable(JsonParser.Feature.USE_FAST_DOUBLE_PARSER)) {
+            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                if (token.isNumeric()) {
+                    answer.add(Double.doubleToLongBits(json.getDoubleValue()));
+                } else {
+                    String word = json.getText();
+                    answer.add(word.endsWith(".000") ? word.substring(0, word.length() - ".000".length()) : word);
+                }
+            }
+        }
+        answer.endRow();
+    }
+
+    private void addPoint(String end, boolean astray) {
+        text.append(",\"").append(end).append("_longitude\":");
+        addDegrees(astray ? 0 : -random.nextInt(73_750_000, 74_050_000));
+        text.append(",\"").append(end).append("_latitude\":");
+        addDegrees(astray ? 0 : random.nextInt(40_600_000, 40_880_000));
+    }
+
+    /** The added million keeps the fraction's leading zeros, and its own digit becomes the point. */
+    private void addDegrees(int millionths) {
+        int point = text.append(millionths / MILLIONTHS).length();
+        text.append(MILLIONTHS + Math.abs(millionths % MILLIONTHS)).setCharAt(point, '.');
+    }
+}
