@@ -97,6 +97,9 @@ public record Cargo(Schema schema, List<Integer> key, boolean raw) {
 
     /** The values of some columns. One is its own text; several are joined by "|", with that and "\" escaped. NULL is empty. */
     public RowText textOf(List<Integer> columns) {
+        if (columns.isEmpty()) {
+            return (rows, row) -> "";
+        }
         if (columns.size() == 1) {
             int only = columns.get(0);
             return (rows, row) -> text(rows, only, row);

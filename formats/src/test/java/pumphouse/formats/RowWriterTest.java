@@ -2,9 +2,12 @@ package pumphouse.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
@@ -13,6 +16,7 @@ import pumphouse.rows.GeoPoint;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.TimeField;
+import pumphouse.rows.WordColumn;
 
 class RowWriterTest {
     private static final Schema SCHEMA = Schema.of(
@@ -88,6 +92,22 @@ class RowWriterTest {
         assertThat(new String(JsonRows.toBytes(schema, row, 0), StandardCharsets.UTF_8))
                 .isEqualTo("{\"d\":12345678.9,\"huge\":2.0E23,\"r\":0.1,\"b\":true,\"bytes\":\"Chs=\","
                         + "\"span\":\"-1 01:00:00.000\",\"point\":{\"lat\":51.5,\"lon\":4.0}}");
+    }
+
+    @Test
+    void aDoubleHasTheFewestDigitsThatReadBack() {
+        SplittableRandom random = new SplittableRandom(1);
+        for (int trial = 0; trial < 200_000; trial++) {
+            long digits = random.nextLong() >> random.nextInt(8, Long.SIZE);
+            double near = BigDecimal.valueOf(digits, random.nextInt(11)).doubleValue();
+            double value = trial % 8 == 0 && near != 0 ? Math.nextUp(near) : near;
+            BigDecimal shortest = new BigDecimal(NumberOutput.toString(value, true)).stripTrailingZeros();
+            if (value == 0 || Math.abs(value) >= 1e-7) {
+                assertThat(ValueText.of(SqlType.DOUBLE, new WordColumn(new long[] {bits(value)}), 0))
+                        .isEqualTo(
+                                shortest.setScale(Math.max(1, shortest.scale())).toPlainString());
+            }
+        }
     }
 
     private static long bits(double value) {

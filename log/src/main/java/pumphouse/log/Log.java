@@ -193,16 +193,25 @@ public final class Log implements StreamLog {
 
     @Override
     public Page read(StreamInfo stream, int shard, long after, int mostRecords, long mostBytes) {
+        return read(stream, shard, after, new PageBuilder(mostRecords, mostBytes));
+    }
+
+    /** As {@link #read}, but the page ends with a chunk, so that the next page need not read that chunk again. */
+    Page readChunks(StreamInfo stream, int shard, long after, long aboutBytes) {
+        return read(stream, shard, after, PageBuilder.ofWholeChunks(aboutBytes));
+    }
+
+    private Page read(StreamInfo stream, int shard, long after, PageBuilder page) {
         Head head = committer.head();
         long last = head.last().position();
         long from = Math.max(after, head.current(stream).trimmedThrough());
-        PageBuilder page = new PageBuilder(mostRecords, mostBytes);
         if (from < last && mayHaveAfter(stream, shard, from)) {
             storage.scan(
                     stream.id(),
                     Keys.chunk(shard, from + 1),
                     Keys.chunk(shard, last + 1),
-                    (key, chunk) -> Chunk.decode(chunk, stream.id(), shard, from, page::offer));
+                    (key, chunk) ->
+                            Chunk.decode(chunk, stream.id(), shard, from, page::offer) && page.wantsAnotherChunk());
         }
         return page.build(Math.max(from, last));
     }

@@ -35,8 +35,7 @@ public final class LogReader {
         /** Whether the shard's next record is at or before {@code limit}. It is then the first that is buffered. */
         boolean hasNext(long limit) {
             if (buffered.isEmpty() && readThrough < limit) {
-                Page page = log.read(
-                        stream, shard, readThrough, Integer.MAX_VALUE, PAGE_BYTES / cursors.size() + PAGE_BYTES / 4);
+                Page page = log.readChunks(stream, shard, readThrough, PAGE_BYTES / cursors.size() + PAGE_BYTES / 4);
                 buffered.addAll(page.records());
                 readThrough = page.through();
             }

@@ -9,10 +9,23 @@ public final class PageBuilder {
     private final List<LogRecord> records = new ArrayList<>();
     private long bytesLeft;
     private boolean refused;
+    private long leastBytesLeft = Long.MIN_VALUE;
 
     public PageBuilder(int mostRecords, long mostBytes) {
         this.mostRecords = mostRecords;
         bytesLeft = mostBytes;
+    }
+
+    /** One that is full at the end of the chunk that brings it to that many bytes. */
+    static PageBuilder ofWholeChunks(long aboutBytes) {
+        PageBuilder page = new PageBuilder(Integer.MAX_VALUE, Long.MAX_VALUE);
+        page.leastBytesLeft = Long.MAX_VALUE - aboutBytes;
+        return page;
+    }
+
+    boolean wantsAnotherChunk() {
+        refused = bytesLeft <= leastBytesLeft;
+        return !refused;
     }
 
     public boolean offer(LogRecord record) {

@@ -14,6 +14,8 @@ import pumphouse.rows.WordColumn;
 /** Prints the rows of one schema as compact JSON objects. */
 public final class JsonPrinter {
     private static final byte[] NULL = "null".getBytes(StandardCharsets.UTF_8);
+    private static final byte[] LATITUDE = "{\"lat\":".getBytes(StandardCharsets.UTF_8);
+    private static final byte[] LONGITUDE = ",\"lon\":".getBytes(StandardCharsets.UTF_8);
     private static final boolean[] ESCAPED = new boolean[0x7f];
 
     static {
@@ -66,9 +68,9 @@ public final class JsonPrinter {
     }
 
     private static void printPoint(GeoPoint point, OutputBuffer out) {
-        out.add("{\"lat\":");
+        out.add(LATITUDE);
         ValuePrinter.printDouble(point.latitude(), out);
-        out.add(",\"lon\":");
+        out.add(LONGITUDE);
         ValuePrinter.printDouble(point.longitude(), out);
         out.add('}');
     }

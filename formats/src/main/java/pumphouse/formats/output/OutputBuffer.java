@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import pumphouse.formats.value.Words;
 
 /** A growing run of UTF-8 bytes, without the locks of the JDK's. */
 public final class OutputBuffer {
@@ -60,6 +61,15 @@ public final class OutputBuffer {
             rest /= 10;
         }
         size += width;
+    }
+
+    /** Adds a point and eight places, without the zeros that end them, but with at least one. */
+    void addFraction(int hundredMillionths) {
+        reserve(1 + Long.BYTES);
+        long digits = Words.eightDigits(hundredMillionths);
+        bytes[size] = '.';
+        Words.put(bytes, size + 1, digits | '0' * Words.ONES);
+        size += 1 + Math.max(1, Long.BYTES - Long.numberOfLeadingZeros(digits) / Byte.SIZE);
     }
 
     void drainIfFull(OutputStream out) throws IOException {

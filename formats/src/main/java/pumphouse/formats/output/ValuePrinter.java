@@ -14,6 +14,7 @@ import pumphouse.rows.WordColumn;
 /** Spells values that are not NULL, without quotes or escapes. */
 public final class ValuePrinter {
     private static final long DAY = 86_400_000;
+    private static final long EIGHT_PLACES = 100_000_000;
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
@@ -53,7 +54,19 @@ public final class ValuePrinter {
 
     /** The fewest digits that read back as the same value, which {@code Double.toString} lacks before Java 19. */
     static void printDouble(double value, OutputBuffer out) {
-        printShortest(NumberOutput.toString(value, true), out);
+        double size = Math.abs(value);
+        long scaled = (long) (size * EIGHT_PLACES + 0.5);
+
+        // No two decimals of up to 15 digits have the same double, so one that reads back rightly has no shorter rival.
+        if (size >= 1e-6 && size < 1e7 && (double) scaled / EIGHT_PLACES == size) {
+            if (value < 0) {
+                out.add('-');
+            }
+            out.addInteger(scaled / EIGHT_PLACES);
+            out.addFraction((int) (scaled % EIGHT_PLACES));
+        } else {
+            printShortest(NumberOutput.toString(value, true), out);
+        }
     }
 
     /** Java turns to an exponent at ten million, which is an ordinary sum; here that waits until 1e21. */
