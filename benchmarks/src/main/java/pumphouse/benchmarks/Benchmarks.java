@@ -1,7 +1,5 @@
 package pumphouse.benchmarks;
 
-import pumphouse.benchmarks.server.Taxi;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +17,7 @@ import pumphouse.benchmarks.server.Latency;
 import pumphouse.benchmarks.server.Restart;
 import pumphouse.benchmarks.server.Soak;
 import pumphouse.benchmarks.server.StoreWorkload;
+import pumphouse.benchmarks.server.Taxi;
 
 /** The command behind {@code benchmarks/run}. */
 @Command(
@@ -100,8 +99,10 @@ public final class Benchmarks implements Callable<Integer> {
                 case LATENCY -> new Latency(settings.size, settings.javaOptions).report();
                 case RESTART -> new Restart(settings.size, settings.rounds, settings.javaOptions).report();
                 case STORE -> new StoreWorkload(settings.size, settings.javaOptions).report();
-                case TAXI -> new Taxi(settings.size, settings.rounds, settings.javaOptions).report(settings.choose(List.of(Contender.PUMPHOUSE, Contender.FLINK)));
-case SOAK -> new Soak(minutes, settings.javaOptions).report();
+                case TAXI ->
+                    new Taxi(settings.size, settings.rounds, settings.javaOptions)
+                            .report(settings.choose(List.of(Contender.PUMPHOUSE, Contender.FLINK)));
+                case SOAK -> new Soak(minutes, settings.javaOptions).report();
             }
             return 0;
         } catch (BenchmarkFailure e) {

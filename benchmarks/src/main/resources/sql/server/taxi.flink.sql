@@ -10,7 +10,7 @@ CREATE TABLE fares (
   WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '@BROKERS@', 'topic' = 'fares', 'format' = 'json',
         'scan.startup.mode' = 'earliest-offset',
         'properties.isolation.level' = 'read_committed',
-        'properties.max.poll.records' = '20000',
+        'properties.max.poll.records' = '5000',
         'properties.receive.buffer.bytes' = '-1');
 
 CREATE TABLE rides (

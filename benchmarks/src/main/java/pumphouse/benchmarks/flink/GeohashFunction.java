@@ -1,7 +1,6 @@
 package pumphouse.benchmarks.flink;
 
 import java.nio.charset.StandardCharsets;
-
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.functions.ScalarFunction;
@@ -14,7 +13,8 @@ public final class GeohashFunction extends ScalarFunction {
     /** For a point that is not on the map's upper or right edge, and at most 12 digits. */
     @DataTypeHint(value = "STRING", bridgedTo = StringData.class)
     public StringData eval(Double latitude, Double longitude, int length) {
-        long bits = spread((long) ((longitude + 180) / 360 * (1 << BITS))) << 1 | spread((long) ((latitude + 90) / 180 * (1 << BITS)));
+        long bits = spread((long) ((longitude + 180) / 360 * (1 << BITS))) << 1
+                | spread((long) ((latitude + 90) / 180 * (1 << BITS)));
         byte[] text = new byte[length];
         for (int index = 0; index < length; index++) {
             text[index] = DIGITS[(int) (bits >>> (2 * BITS - 5 * (index + 1))) & 31];

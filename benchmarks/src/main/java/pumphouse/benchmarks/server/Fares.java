@@ -1,15 +1,14 @@
 package pumphouse.benchmarks.server;
 
-import java.time.format.DateTimeFormatter;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import java.util.SplittableRandom;
-import java.nio.charset.StandardCharsets;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import pumphouse.benchmarks.job.Answer;
 
 /** Invented taxi fares in JSON, with the columns of New York's data. The same ones come each time. */
@@ -34,8 +33,13 @@ final class Fares {
         inNewYork += astray ? 0 : 1;
         text.setLength(0);
         text.append("{\"key\":").append(++made);
-        text.append(",\"fare_amount\":").append(3 + random.nextInt(60)).append('.').append(random.nextInt(10));
-        text.append(",\"pickup_datetime\":\"").append(times[random.nextInt(times.length)]).append('"');
+        text.append(",\"fare_amount\":")
+                .append(3 + random.nextInt(60))
+                .append('.')
+                .append(random.nextInt(10));
+        text.append(",\"pickup_datetime\":\"")
+                .append(times[random.nextInt(times.length)])
+                .append('"');
         addPoint("pickup", false);
         addPoint("dropoff", astray);
         text.append(",\"passenger_count\":").append(1 + random.nextInt(6)).append('}');

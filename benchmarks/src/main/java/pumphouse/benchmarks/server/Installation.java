@@ -12,11 +12,11 @@ record Installation(Workspace workspace, List<String> javaOptions) {
     }
 
     Service serve() throws IOException, InterruptedException {
-return serve(List.of());
-}
+        return serve(List.of());
+    }
 
-/** @param prefix a command to start it with, or nothing */
-Service serve(List<String> prefix, String... applications) throws IOException, InterruptedException {
+    /** @param prefix a command to start it with, or nothing */
+    Service serve(List<String> prefix, String... applications) throws IOException, InterruptedException {
         int port = Service.freePort();
         ProcessBuilder command = new ProcessBuilder(
                 Tools.inCheckout("pumphouse"),
@@ -28,8 +28,8 @@ Service serve(List<String> prefix, String... applications) throws IOException, I
                 "--pg-port",
                 "0");
         command.command().addAll(0, prefix);
-command.command().addAll(List.of(applications));
-command.directory(workspace.file("").toFile());
+        command.command().addAll(List.of(applications));
+        command.directory(workspace.file("").toFile());
         command.environment().keySet().removeIf(name -> name.startsWith("PUMPHOUSE_"));
         command.environment().put("JAVA_OPTS", String.join(" ", javaOptions));
         return Service.start("Pumphouse", command, port, workspace.file("pumphouse.log"));

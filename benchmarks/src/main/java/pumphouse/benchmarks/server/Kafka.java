@@ -1,7 +1,6 @@
 package pumphouse.benchmarks.server;
 
 import java.io.File;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,22 +35,29 @@ record Kafka(String classPath, double size) {
     /** @param synced whether the broker syncs its log before it answers, which it does not by default */
     double recordsPerSecond(boolean synced) throws IOException, InterruptedException {
         System.err.println("running Kafka, " + (synced ? "synced" : "not synced"));
-        try (Workspace workspace = new Workspace(); Service server = start(workspace, synced)) {
-    return produce(workspace.file("records.jsonl"), server.port());
-}
-}
+        try (Workspace workspace = new Workspace();
+                Service server = start(workspace, synced)) {
+            return produce(workspace.file("records.jsonl"), server.port());
+        }
+    }
 
-/** The client's jar, of the broker's version. */
-String client() {
-    return Stream.of(classPath.split(File.pathSeparator, -1)).filter(jar -> jar.contains("kafka-clients")).findFirst().orElseThrow();
-}
+    /** The client's jar, of the broker's version. */
+    String client() {
+        return Stream.of(classPath.split(File.pathSeparator, -1))
+                .filter(jar -> jar.contains("kafka-clients"))
+                .findFirst()
+                .orElseThrow();
+    }
 
-Service start(Workspace workspace, boolean synced) throws IOException, InterruptedException {
-    int port = Service.freePort();
-    String settings = Files.writeString(workspace.file("server.properties"), settings(workspace.file("kafka"), port, synced)).toString();
-    Tools.run(java("kafka.tools.StorageTool", "format", "--cluster-id", CLUSTER_ID, "--config", settings));
-    return Service.start("Kafka", new ProcessBuilder(java("kafka.Kafka", settings)), port, workspace.file("kafka.log"));
-}
+    Service start(Workspace workspace, boolean synced) throws IOException, InterruptedException {
+        int port = Service.freePort();
+        String settings = Files.writeString(
+                        workspace.file("server.properties"), settings(workspace.file("kafka"), port, synced))
+                .toString();
+        Tools.run(java("kafka.tools.StorageTool", "format", "--cluster-id", CLUSTER_ID, "--config", settings));
+        return Service.start(
+                "Kafka", new ProcessBuilder(java("kafka.Kafka", settings)), port, workspace.file("kafka.log"));
+    }
 
     private double produce(Path payloads, int port) throws IOException, InterruptedException {
         Files.write(
@@ -86,7 +92,10 @@ Service start(Workspace workspace, boolean synced) throws IOException, Interrupt
                 "listeners=PLAINTEXT://" + Service.HOST + ":" + port + ",CONTROLLER://" + controller,
                 "controller.listener.names=CONTROLLER",
                 "controller.quorum.voters=1@" + controller,
-                "log.dirs=" + data, "offsets.topic.replication.factor=1", "transaction.state.log.replication.factor=1", "transaction.state.log.min.isr=1",
+                "log.dirs=" + data,
+                "offsets.topic.replication.factor=1",
+                "transaction.state.log.replication.factor=1",
+                "transaction.state.log.min.isr=1",
                 "num.partitions=" + Readings.SHARDS,
                 synced ? "log.flush.interval.messages=1" : "");
     }

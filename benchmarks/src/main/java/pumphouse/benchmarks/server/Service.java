@@ -19,11 +19,11 @@ final class Service implements AutoCloseable {
 
     private final Process process;
     private final int port;
-private final Path output;
+    private final Path output;
     private final Thread stopper;
 
     private Service(Process process, int port, Path output) {
-this.output = output;
+        this.output = output;
         this.port = port;
         this.process = process;
         stopper = new Thread(process::destroyForcibly);
@@ -42,7 +42,9 @@ this.output = output;
         Service service = new Service(
                 command.redirectErrorStream(true)
                         .redirectOutput(output.toFile())
-                        .start(), port, output);
+                        .start(),
+                port,
+                output);
         long deadline = System.nanoTime() + LONGEST_START.toNanos();
         while (!isOpen(port)) {
             if (service.process.waitFor(10, TimeUnit.MILLISECONDS) || System.nanoTime() > deadline) {
@@ -61,21 +63,29 @@ this.output = output;
         return new Endpoint(port);
     }
 
-    boolean isAlive() { return process.isAlive(); }
+    boolean isAlive() {
+        return process.isAlive();
+    }
 
-/** What it has printed. */
-String output() throws IOException { return Files.readString(output); }
+    /** What it has printed. */
+    String output() throws IOException {
+        return Files.readString(output);
+    }
 
-long pid() {
+    long pid() {
         return process.pid();
     }
 
     /** The time that all its threads have run, in the kernel too. */
-double processorSeconds() {
-    return process.info().totalCpuDuration().orElseThrow(() -> new BenchmarkFailure("A server has ended")).toNanos() / 1e9;
-}
+    double processorSeconds() {
+        return process.info()
+                        .totalCpuDuration()
+                        .orElseThrow(() -> new BenchmarkFailure("A server has ended"))
+                        .toNanos()
+                / 1e9;
+    }
 
-/** Sends SIGKILL, and waits until the process has gone. */
+    /** Sends SIGKILL, and waits until the process has gone. */
     @Override
     public void close() {
         process.destroyForcibly().onExit().join();

@@ -1,23 +1,23 @@
 package pumphouse.benchmarks.server;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import pumphouse.benchmarks.BenchmarkFailure;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Locale;
-import java.nio.charset.StandardCharsets;
-import pumphouse.benchmarks.Workspace;
 import static java.util.Objects.requireNonNull;
 
-import pumphouse.benchmarks.flink.FlinkScript;
-import pumphouse.benchmarks.job.Answer;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import pumphouse.benchmarks.BenchmarkFailure;
+import pumphouse.benchmarks.Contender;
 import pumphouse.benchmarks.Processes;
 import pumphouse.benchmarks.Trial;
-import pumphouse.benchmarks.Contender;
+import pumphouse.benchmarks.Workspace;
+import pumphouse.benchmarks.flink.FlinkScript;
+import pumphouse.benchmarks.job.Answer;
 
 /** Runs the taxi pipeline from Kafka to Kafka, exactly once, with each contender on one core and a broker of its own. */
 public final class Taxi {
@@ -49,11 +49,22 @@ public final class Taxi {
         for (Contender contender : contenders) {
             results.add(measure(contender, kafka, pin));
         }
-        System.out.printf(Locale.ROOT, "%n%-12s %12s %18s %12s  %s%n", "taxi", "records/s", "records/CPU second", "rows", "checksum");
+        System.out.printf(
+                Locale.ROOT,
+                "%n%-12s %12s %18s %12s  %s%n",
+                "taxi",
+                "records/s",
+                "records/CPU second",
+                "rows",
+                "checksum");
         results.forEach(each -> System.out.printf(
                 Locale.ROOT,
                 "%-12s %,12.0f %,18.0f %,12d  %016x%n",
-                each.contender.title(), each.byClock, each.byProcessor, each.answer.rows(), each.answer.checksum()));
+                each.contender.title(),
+                each.byClock,
+                each.byProcessor,
+                each.answer.rows(),
+                each.answer.checksum()));
         if (results.size() == 2) {
             compare(results.get(0), results.get(1));
         }
@@ -68,17 +79,21 @@ public final class Taxi {
         System.out.printf(
                 Locale.ROOT,
                 "%ntaxi: equal answers; %.2f times Flink's speed by the clock and %.2f by processor time; the lower: %.2f%n",
-                byClock, byProcessor, Math.min(byClock, byProcessor));
+                byClock,
+                byProcessor,
+                Math.min(byClock, byProcessor));
     }
 
-    private Result measure(Contender contender, Kafka kafka, List<String> pin) throws IOException, InterruptedException {
+    private Result measure(Contender contender, Kafka kafka, List<String> pin)
+            throws IOException, InterruptedException {
         try (Workspace workspace = new Workspace();
                 Service broker = kafka.start(workspace, false)) {
             String brokers = Service.HOST + ":" + broker.port();
             try (TaxiTopics topics = new TaxiTopics(brokers);
                     Service server = contender == Contender.FLINK
                             ? startFlink(workspace, kafka, brokers, pin)
-                            : new Installation(workspace, javaOptions).serve(pin, sql("taxi.sql", workspace, brokers))) {
+                            : new Installation(workspace, javaOptions)
+                                    .serve(pin, sql("taxi.sql", workspace, brokers))) {
                 double[] seconds = new double[rounds];
                 double busy = 0;
                 for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
@@ -86,8 +101,12 @@ public final class Taxi {
                     double took = topics.round(records, server);
                     double used = server.processorSeconds() - before;
                     System.err.printf(
-                            Locale.ROOT, "%s, %s: %.2f s, and %.2f s of processor time%n",
-                            contender.title(), round < 0 ? "warming up" : "timed", took, used);
+                            Locale.ROOT,
+                            "%s, %s: %.2f s, and %.2f s of processor time%n",
+                            contender.title(),
+                            round < 0 ? "warming up" : "timed",
+                            took,
+                            used);
                     if (round >= 0) {
                         seconds[round] = took;
                         busy += used;
@@ -100,7 +119,8 @@ public final class Taxi {
         }
     }
 
-    private Service startFlink(Workspace workspace, Kafka kafka, String brokers, List<String> pin) throws IOException, InterruptedException {
+    private Service startFlink(Workspace workspace, Kafka kafka, String brokers, List<String> pin)
+            throws IOException, InterruptedException {
         int port = Service.freePort();
         List<String> command = new ArrayList<>(pin);
         command.add(Tools.ofJdk("java"));
@@ -110,12 +130,17 @@ public final class Taxi {
                 "-Djava.io.tmpdir=" + workspace.file(""),
                 "-Dflink:rest.bind-port=" + port,
                 "-Dflink:execution.checkpointing.interval=1s",
-                "-Dflink:execution.checkpointing.dir=" + workspace.file("checkpoints").toUri(),
+                "-Dflink:execution.checkpointing.dir="
+                        + workspace.file("checkpoints").toUri(),
                 "-Dflink:restart-strategy.type=none"));
         command.addAll(javaOptions);
         command.addAll(List.of(
                 "-cp",
-                String.join(File.pathSeparator, kafka.client(), System.getProperty("flink.classpath"), System.getProperty("java.class.path")),
+                String.join(
+                        File.pathSeparator,
+                        kafka.client(),
+                        System.getProperty("flink.classpath"),
+                        System.getProperty("java.class.path")),
                 FlinkScript.class.getName(),
                 sql("taxi.flink.sql", workspace, brokers)));
         return Service.start("Flink", new ProcessBuilder(command), port, workspace.file("flink.log"));
@@ -125,7 +150,8 @@ public final class Taxi {
     private static String sql(String name, Workspace workspace, String brokers) throws IOException {
         try (InputStream script = requireNonNull(Taxi.class.getResourceAsStream("/sql/server/" + name))) {
             String text = new String(script.readAllBytes(), StandardCharsets.UTF_8);
-            return Files.writeString(workspace.file(name), text.replace("@BROKERS@", brokers)).toString();
+            return Files.writeString(workspace.file(name), text.replace("@BROKERS@", brokers))
+                    .toString();
         }
     }
 }

@@ -1,14 +1,12 @@
 package pumphouse.benchmarks.server;
 
-import java.util.ArrayList;
-import pumphouse.benchmarks.BenchmarkFailure;
-import java.time.Duration;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -17,6 +15,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import pumphouse.benchmarks.BenchmarkFailure;
 import pumphouse.benchmarks.job.Answer;
 
 /** The two ends of the taxi pipeline: it writes fares to one topic, and reads the committed rides from the other. */
@@ -34,29 +33,46 @@ final class TaxiTopics implements AutoCloseable {
 
     TaxiTopics(String brokers) {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", brokers))) {
-            admin.createTopics(Stream.of(FARES, RIDES).map(name -> new NewTopic(name, PARTITIONS, (short) 1)).toList())
-                    .all().toCompletionStage().toCompletableFuture().join();
+            admin.createTopics(Stream.of(FARES, RIDES)
+                            .map(name -> new NewTopic(name, PARTITIONS, (short) 1))
+                            .toList())
+                    .all()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
         }
         producer = new KafkaProducer<>(
                 Map.of(
-                        "bootstrap.servers", brokers,
-                        "transactional.id", FARES,
-                        "transaction.timeout.ms", (int) LONGEST_ROUND.toMillis(),
-                        "batch.size", 256 << 10,
-                        "linger.ms", 50),
+                        "bootstrap.servers",
+                        brokers,
+                        "transactional.id",
+                        FARES,
+                        "transaction.timeout.ms",
+                        (int) LONGEST_ROUND.toMillis(),
+                        "batch.size",
+                        256 << 10,
+                        "linger.ms",
+                        50),
                 new ByteArraySerializer(),
                 new ByteArraySerializer());
         producer.initTransactions();
         consumer = new KafkaConsumer<>(
                 Map.of(
-                        "bootstrap.servers", brokers,
-                        "isolation.level", "read_committed",
-                        "auto.offset.reset", "earliest",
-                        "max.poll.records", 20_000,
-                        "receive.buffer.bytes", -1),
+                        "bootstrap.servers",
+                        brokers,
+                        "isolation.level",
+                        "read_committed",
+                        "auto.offset.reset",
+                        "earliest",
+                        "max.poll.records",
+                        20_000,
+                        "receive.buffer.bytes",
+                        -1),
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer());
-        consumer.assign(IntStream.range(0, PARTITIONS).mapToObj(index -> new TopicPartition(RIDES, index)).toList());
+        consumer.assign(IntStream.range(0, PARTITIONS)
+                .mapToObj(index -> new TopicPartition(RIDES, index))
+                .toList());
     }
 
     /**
@@ -75,7 +91,8 @@ final class TaxiTopics implements AutoCloseable {
         List<byte[]> rides = new ArrayList<>(records);
         while (received + rides.size() < fares.inNewYork()) {
             if (!contender.isAlive() || System.nanoTime() - start > LONGEST_ROUND.toNanos()) {
-                throw new BenchmarkFailure("Only " + (received + rides.size()) + " of " + fares.inNewYork() + " rides came:\n" + contender.output());
+                throw new BenchmarkFailure("Only " + (received + rides.size()) + " of " + fares.inNewYork()
+                        + " rides came:\n" + contender.output());
             }
             consumer.poll(Duration.ofSeconds(1)).forEach(ride -> rides.add(ride.value()));
         }
