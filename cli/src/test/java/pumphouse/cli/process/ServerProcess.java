@@ -60,7 +60,7 @@ public final class ServerProcess implements AutoCloseable {
     }
 
     /** Lets it run for that long. It must not end by itself. */
-    void runFor(Duration time) throws IOException, InterruptedException {
+    public void runFor(Duration time) throws IOException, InterruptedException {
         boolean ended = process.waitFor(time.toNanos(), TimeUnit.NANOSECONDS);
         assertThat(ended).as(errors()).isFalse();
     }
