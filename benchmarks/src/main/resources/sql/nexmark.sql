@@ -48,19 +48,15 @@ CREATE PUMP ask AS INSERT INTO answer
 -- q5 Busiest auctions
 CREATE STREAM answer (auction BIGINT, bids BIGINT);
 CREATE PUMP ask AS INSERT INTO answer
-  SELECT STREAM auction, bids FROM TABLE(GROUP_RANK(
-      CURSOR(SELECT STREAM auction, COUNT(*) AS bids FROM bids
-             WINDOWED BY HOP (PARTITION BY auction RANGE INTERVAL '10' SECOND EVERY INTERVAL '2' SECOND)),
-      'BIDS', 'PLACE', 'desc', 'asc', 0, 0))
-  WHERE place = 1;
+  SELECT STREAM auction, COUNT(*) AS bids FROM bids
+  WINDOWED BY HOP (PARTITION BY auction RANGE INTERVAL '10' SECOND EVERY INTERVAL '2' SECOND)
+  ORDER BY bids DESC LIMIT 1 WITH TIES;
 
 -- q7 Highest bids
 CREATE STREAM answer (auction BIGINT, price BIGINT, bidder BIGINT, millis BIGINT, extra VARCHAR);
 CREATE PUMP ask AS INSERT INTO answer
-  SELECT STREAM b.auction, b.price, b.bidder, b.millis, b.extra
-  FROM bids OVER (RANGE INTERVAL '10' SECOND PRECEDING) AS b
-  JOIN (SELECT STREAM MAX(price) AS price FROM bids GROUP BY STEP(ROWTIME BY INTERVAL '10' SECOND)) AS highest
-    ON b.price = highest.price AND b.ROWTIME < highest.ROWTIME;
+  SELECT STREAM auction, price, bidder, millis, extra FROM bids
+  ORDER BY STEP(ROWTIME BY INTERVAL '10' SECOND), price DESC LIMIT 1 WITH TIES;
 
 -- q8 New people who sell
 CREATE STREAM answer (id BIGINT, name VARCHAR, opened TIMESTAMP);

@@ -14,7 +14,7 @@ import pumphouse.benchmarks.job.Outcome;
 
 /** Runs the queries of Nexmark through Pumphouse and then through Flink SQL, each engine in one JVM on one core. */
 record Nexmark(Settings settings, List<NexmarkQuery> queries) {
-    private static final int WARM_UP_LAPS = 4;
+    private static final int WARM_UP_LAPS = 10;
     private static final int LAP_EVENTS = 200_000;
 
     void report() throws IOException, InterruptedException {

@@ -11,8 +11,6 @@ import pumphouse.benchmarks.job.Laps;
 import pumphouse.benchmarks.job.Places;
 import pumphouse.benchmarks.job.Task;
 import pumphouse.rows.Batch;
-import pumphouse.rows.Column;
-import pumphouse.rows.WordColumn;
 import pumphouse.runtime.files.FileRun;
 import pumphouse.runtime.files.Input;
 import pumphouse.runtime.files.ReferenceRows;
@@ -47,28 +45,12 @@ final class PumphouseRun {
                 RunSettings.withThreads(threads),
                 (stream, rows, rowtimes) -> {
                     if (stream.equals(Job.RESULT)) {
-                        add(rows, answer);
+                        answer.addRows(rows);
                     }
                 });
         if (totals.errors() > 0) {
             throw new IllegalStateException(totals.errors() + " rows went to error_stream");
         }
         return answer.build();
-    }
-
-    private static void add(Batch rows, Answer.Builder answer) {
-        Column[] columns = rows.columns().toArray(Column[]::new);
-        for (int row = 0; row < rows.size(); row++) {
-            for (Column column : columns) {
-                if (column.isNull(row)) {
-                    answer.addNull();
-                } else if (column instanceof WordColumn words) {
-                    answer.add(words.values()[row]);
-                } else {
-                    answer.add((String) column.get(row));
-                }
-            }
-            answer.endRow();
-        }
     }
 }

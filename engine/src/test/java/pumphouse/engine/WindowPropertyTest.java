@@ -1,6 +1,7 @@
 package pumphouse.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -138,6 +139,28 @@ class WindowPropertyTest {
         String query = "SELECT STREAM id FROM a ORDER BY STEP(a.ROWTIME BY INTERVAL '5' SECOND), name, v DESC LIMIT "
                 + (seed + 1);
         assertThat(Runs.query("BIGINT", query, events)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aLimitWithTiesInALongWindow(int seed) {
+        List<Event> events = Event.generate(seed, 600, 0, "a");
+        Comparator<Event> order = Comparator.comparing(
+                        Event::value, Comparator.nullsFirst(Comparator.<Long>naturalOrder()))
+                .reversed();
+        List<Event> sorted = events.stream().sorted(order).toList();
+        int limit = 1 + 9 * seed;
+
+        List<List<Object>> rows = Runs.query(
+                "BIGINT",
+                "SELECT STREAM id FROM a ORDER BY FLOOR(a.ROWTIME TO DAY), v DESC LIMIT " + limit + " WITH TIES",
+                events);
+
+        assertThat(rows.stream().map(row -> row.get(1)).toList())
+                .isEqualTo(sorted.stream()
+                        .filter(event -> order.compare(event, sorted.get(limit - 1)) <= 0)
+                        .map(Event::id)
+                        .toList());
     }
 
     @ParameterizedTest

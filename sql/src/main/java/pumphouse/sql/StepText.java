@@ -117,7 +117,8 @@ final class StepText implements PlanNode.Visitor<String> {
     public String groupSort(PlanNode.GroupSort node) {
         return "Sort " + (node.window() == null ? "each closed window" : window(node, node.window()))
                 + clause(" by ", sortKeys(node.schema(), node.keys()))
-                + (node.limit() == Long.MAX_VALUE ? "" : ", keeping " + node.limit());
+                + (node.limit() == Long.MAX_VALUE ? "" : ", keeping " + node.limit())
+                + (node.withTies() ? " with ties" : "");
     }
 
     @Override

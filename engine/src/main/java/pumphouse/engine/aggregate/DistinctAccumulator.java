@@ -2,8 +2,11 @@ package pumphouse.engine.aggregate;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.rows.Column;
 import pumphouse.rows.SqlType;
 import pumphouse.rows.WordColumn;
@@ -15,6 +18,12 @@ final class DistinctAccumulator extends Tally {
     private final SqlType argument;
     private final boolean floating;
     private final Map<Integer, Sums> sums = new HashMap<>();
+
+    @SuppressWarnings("unused") // See ValueCounts.prefetch.
+    private long prefetched;
+
+    /** Values that recur are in the cache, and fetching them ahead is wasted. */
+    private boolean manyAreNew;
 
     /** Of stored words, so that a DECIMAL's have no point. */
     private record Sums(BigDecimal values, BigDecimal squares) {
@@ -42,6 +51,37 @@ final class DistinctAccumulator extends Tally {
             BigDecimal signed = count == 0 ? value.negate() : value;
             sums.merge(slot, new Sums(signed, signed.multiply(value)), Sums::plus);
         }
+    }
+
+    /** Counts of words have a loop of their own, for the reason that {@link Count#addAll} gives. */
+    @Override
+    public void addEach(
+            int[] slots,
+            Column values,
+            long[] times,
+            int from,
+            int to,
+            @Nullable Column previous,
+            Column results,
+            KeyedOutput output) {
+        if (aggregate.kind() != Aggregate.Kind.COUNT
+                || previous != null
+                || floating
+                || !(values instanceof WordColumn column)) {
+            super.addEach(slots, values, times, from, to, previous, results, output);
+            return;
+        }
+        prefetched = manyAreNew ? counts.prefetch(slots, column, from, to) : 0;
+        int known = counts.size();
+        long[] sizes = ((WordColumn) results).values();
+        for (int row = from; row < to; row++) {
+            if (!column.isNull(row)) {
+                counts.add(slots[row], column.values()[row], null, 1);
+            }
+            sizes[row] = counts.size(slots[row]);
+        }
+        Arrays.fill(((WordColumn) results).nulls(), from, to, false);
+        manyAreNew = counts.size() - known > (to - from) / 16;
     }
 
     @Override

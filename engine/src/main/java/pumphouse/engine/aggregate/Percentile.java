@@ -3,7 +3,6 @@ package pumphouse.engine.aggregate;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
@@ -24,7 +23,12 @@ final class Percentile extends Tally {
     private final SqlType argument;
 
     /** For each slot, its counts again, in the order of their values. They are not saved. */
-    private final Map<Integer, SortedMap<Double, Long>> sorted = new HashMap<>();
+    private final Map<Integer, Sorted> sorted = new HashMap<>();
+
+    private static final class Sorted {
+        final SortedMap<Double, Long> counts = new TreeMap<>();
+        long total;
+    }
 
     Percentile(double fraction, SqlType argument) {
         super(false);
@@ -40,8 +44,9 @@ final class Percentile extends Tally {
 
     @Override
     void counted(int slot, long key, long difference, long count) {
-        sorted.computeIfAbsent(slot, first -> new TreeMap<>())
-                .compute(Double.longBitsToDouble(key), (value, before) -> count == 0 ? null : count);
+        Sorted values = sorted.computeIfAbsent(slot, first -> new Sorted());
+        values.total += difference;
+        values.counts.compute(Double.longBitsToDouble(key), (value, before) -> count == 0 ? null : count);
     }
 
     @Override
@@ -58,12 +63,15 @@ final class Percentile extends Tally {
 
     @Override
     public void result(int slot, Column results, int row) {
-        long rank = fraction.multiply(BigDecimal.valueOf(total(slot)))
+        results.setNull(row);
+        Sorted values = sorted.get(slot);
+        if (values == null) {
+            return;
+        }
+        long rank = fraction.multiply(BigDecimal.valueOf(values.total))
                 .setScale(0, RoundingMode.CEILING)
                 .longValue();
-        results.setNull(row);
-        for (Map.Entry<Double, Long> entry :
-                sorted.getOrDefault(slot, Collections.emptySortedMap()).entrySet()) {
+        for (Map.Entry<Double, Long> entry : values.counts.entrySet()) {
             rank -= entry.getValue();
             if (rank <= 0) {
                 Numbers.setFloating(results, row, SqlType.DOUBLE, entry.getKey());

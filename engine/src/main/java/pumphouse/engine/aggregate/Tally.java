@@ -16,9 +16,8 @@ import pumphouse.rows.WordColumn;
 abstract class Tally extends Accumulator implements Accumulator.Invertible {
     final ValueCounts counts;
 
-    /** The one word is the number of values, repeats included. */
     Tally(boolean holdsObjects) {
-        super(1);
+        super(0);
         counts = new ValueCounts(holdsObjects);
     }
 
@@ -27,10 +26,6 @@ abstract class Tally extends Accumulator implements Accumulator.Invertible {
 
     /** Tells that the count of a word in a slot has changed by {@code difference}, to {@code count}. */
     abstract void counted(int slot, long key, long difference, long count);
-
-    final long total(int slot) {
-        return words[slot];
-    }
 
     @Override
     public final void add(int slot, Column values, int row, long time) {
@@ -64,7 +59,7 @@ abstract class Tally extends Accumulator implements Accumulator.Invertible {
     }
 
     private void change(int slot, long key, @Nullable Object object, long difference) {
-        set(slot, 0, words[slot] + difference);
+
         counted(slot, key, difference, counts.add(slot, key, object, difference));
     }
 

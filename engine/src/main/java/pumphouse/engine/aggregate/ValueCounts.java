@@ -9,6 +9,7 @@ import pumphouse.engine.state.SlotAllocator;
 import pumphouse.engine.state.SlotWriter;
 import pumphouse.engine.state.Words;
 import pumphouse.rows.SqlType;
+import pumphouse.rows.WordColumn;
 
 /**
  * For each slot, how often each value occurs in it. A value is a word, or an object with its hash code for a word.
@@ -54,6 +55,11 @@ final class ValueCounts {
         lists.ensureCapacity(slots);
     }
 
+    /** How many different values all the slots have, each counted by itself. */
+    int size() {
+        return size;
+    }
+
     /** How many different values the slot has. */
     int size(int slot) {
         return (int) lists.get(slot, SIZE);
@@ -78,6 +84,21 @@ final class ValueCounts {
 
     long count(int entry) {
         return entries.get(entry, COUNT);
+    }
+
+    /**
+     * Loads what adding these words to their slots will need, in a loop in which no load waits for another. Returns a number
+     * that the caller must keep, or the loads would be optimised away.
+     */
+    long prefetch(int[] slots, WordColumn words, int from, int to) {
+        long fetched = 0;
+        for (int row = from; row < to; row++) {
+            if (!words.isNull(row)) {
+                fetched += buckets[hash(slots[row], words.values()[row]) & (buckets.length - 1)]
+                        + entries.get(Math.max(0, first(slots[row])), LINKS);
+            }
+        }
+        return fetched;
     }
 
     /** Changes the count of a value, and returns the new one. At 0 the value is gone. */

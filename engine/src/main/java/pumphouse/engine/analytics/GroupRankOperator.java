@@ -39,7 +39,7 @@ public final class GroupRankOperator implements Operator {
         this.output = output;
         this.logClock = logClock;
         SortKey key = new SortKey(function.rankBy(), function.descending(), !function.descending());
-        sorter = new RowSorter(input, List.of(key), Long.MAX_VALUE);
+        sorter = new RowSorter(input, List.of(key));
         run = new RowBuffer(input);
     }
 

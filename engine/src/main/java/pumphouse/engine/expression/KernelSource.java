@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import pumphouse.formats.GeneratedClasses;
 import pumphouse.rows.RowException;
 
 /**
@@ -126,7 +127,7 @@ final class KernelSource {
         closeClass("public");
         imports.addAll(List.of(RowErrors.class.getName(), RowException.class.getName()));
         String header = imports.stream().map(name -> "import " + name + ";\n").collect(Collectors.joining());
-        Kernel kernel = KernelClasses.instantiate(header + classes, superclass);
+        Kernel kernel = GeneratedClasses.instantiate(header + classes, superclass, Kernel.class);
         kernel.start(constants);
         return kernel;
     }

@@ -186,7 +186,7 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
 
     @Override
     public Flow groupSort(PlanNode.GroupSort node) {
-        RowSorter sorter = new RowSorter(node.schema(), node.keys(), node.limit());
+        RowSorter sorter = new RowSorter(node.schema(), node.keys(), node.limit(), node.withTies());
         Tumbling window = node.window();
         Operator sort =
                 window == null ? new RunSortOperator(sorter) : new GroupSortOperator(cutter(window, node), sorter);
@@ -199,9 +199,7 @@ final class QueryBuilder implements PlanNode.Visitor<Flow> {
         return node.furtherKeys().isEmpty()
                 ? sorted
                 : wiring.unkeyed(
-                        sorted,
-                        node.schema(),
-                        new RunSortOperator(new RowSorter(node.schema(), node.furtherKeys(), Long.MAX_VALUE)));
+                        sorted, node.schema(), new RunSortOperator(new RowSorter(node.schema(), node.furtherKeys())));
     }
 
     @Override

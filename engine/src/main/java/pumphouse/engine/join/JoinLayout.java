@@ -24,9 +24,11 @@ public final class JoinLayout {
     private final PlanNode.StreamJoin join;
     private final int keyCount;
     private final Schema schema;
+    private final long longestSpan;
 
     public JoinLayout(PlanNode.StreamJoin join) {
         this.join = join;
+        longestSpan = longestSpan(join);
         keyCount = join.condition().leftKeys().size();
         schema = schemaOf(false)
                 .select(join.condition().leftKeys())
@@ -79,7 +81,7 @@ public final class JoinLayout {
 
     /** The longest that a row's span can be, among those that end by time. */
     long longestSpan() {
-        return longestSpan(join);
+        return longestSpan;
     }
 
     private static long longestSpan(PlanNode node) {

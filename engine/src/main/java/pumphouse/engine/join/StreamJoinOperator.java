@@ -62,15 +62,31 @@ public final class StreamJoinOperator implements KeyedOperator {
         Batch leftRows = layout.columnsOf(slice.rows(), false);
         Batch rightRows = layout.columnsOf(slice.rows(), true);
         prepareResidual(slice.size());
-        for (int row = 0; row < slice.size(); row++) {
+        boolean mayPass = layout.side(false).rows() < 0 && layout.side(true).rows() < 0;
+        for (int row = 0, nextOfOtherSide = 0; row < slice.size(); row++) {
             expireBefore(slice.times()[row], slice.bounds(), output);
             boolean fromRight = sides[row] != 0;
             VisibleRows own = fromRight ? right : left;
-            pushOut(fromRight, input, row, output);
-            int slot = own.add(own.lists().keys().findOrAdd(probe, row), ends[row], input.ordinals()[row]);
-            own.rows().put(slot, fromRight ? rightRows : leftRows, row);
             VisibleRows other = fromRight ? left : right;
+            pushOut(fromRight, input, row, output);
+            while (nextOfOtherSide < slice.size() && sides[nextOfOtherSide] == sides[row]) {
+                nextOfOtherSide++;
+            }
+            // A row that is gone before the other side's next can come need not be found, nor wait to leave.
+            boolean passes = mayPass
+                    && ends[row]
+                            < (nextOfOtherSide < slice.size()
+                                    ? slice.times()[nextOfOtherSide]
+                                    : slice.bounds().last())
+                    && !layout.side(fromRight).outer();
             int match = nullKeys[row] ? KeyLists.NO_ROW : other.lists().first(probe, row);
+            if (passes && match == KeyLists.NO_ROW) {
+                continue;
+            }
+            int slot = passes
+                    ? own.addHidden(ends[row])
+                    : own.add(own.lists().keys().findOrAdd(probe, row), ends[row], input.ordinals()[row]);
+            own.rows().put(slot, fromRight ? rightRows : leftRows, row);
             for (; match != KeyLists.NO_ROW; match = other.lists().next(match)) {
                 join(fromRight ? match : slot, fromRight ? slot : match, input, row, output);
             }

@@ -72,15 +72,18 @@ final class VisibleRows {
 
     /** Adds a row to the list of the key in slot {@code key}. The caller stores its values in the slot returned. */
     int add(int key, long end, long ordinal) {
-        int slot = slots.allocate();
-        rows.ensureCapacity(slot + 1);
-        facts.ensureCapacity(slot + 1);
-
-        facts.set(slot, END, end);
+        int slot = allocate(end);
         facts.set(slot, ORDINAL, ordinal);
         lists.add(key, slot);
         expiries.add(end, ordinal, slot);
         size++;
+        return slot;
+    }
+
+    /** As {@link #add}, for a row that is retired at once. */
+    int addHidden(long end) {
+        int slot = allocate(end);
+        retired.add(slot);
         return slot;
     }
 
@@ -130,5 +133,13 @@ final class VisibleRows {
         int slot = add(lists.keys().restoreKey(input), input.readLong(), ordinal);
         facts.set(slot, MATCHED, input.readLong());
         rows.restore(slot, input);
+    }
+
+    private int allocate(long end) {
+        int slot = slots.allocate();
+        rows.ensureCapacity(slot + 1);
+        facts.ensureCapacity(slot + 1);
+        facts.set(slot, END, end);
+        return slot;
     }
 }

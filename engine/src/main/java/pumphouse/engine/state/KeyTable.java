@@ -23,6 +23,9 @@ public final class KeyTable {
     /** More than this would push one another out of the cache. */
     private static final int MOST_PREFETCHED = 8192;
 
+    /** A table of no more than this is in the cache anyway. */
+    private static final int CACHED_WORDS = 4096;
+
     private final Schema schema;
     private final boolean hashIdentifies;
     private final boolean[] floating;
@@ -84,7 +87,8 @@ public final class KeyTable {
         // A loop with no branch lets the processor fetch many buckets at once, where look-ups would wait for each in
         // turn.
         long fetched = 0;
-        for (int row = 0; row < Math.min(hashes.length, MOST_PREFETCHED); row++) {
+        int count = buckets.length <= CACHED_WORDS ? 0 : Math.min(hashes.length, MOST_PREFETCHED);
+        for (int row = 0; row < count; row++) {
             fetched += buckets[home(hashes[row])];
         }
         prefetched = fetched;

@@ -64,7 +64,7 @@ public final class RankOperator implements KeyedOperator {
     public RankOperator(PlanNode.Rank node) {
         this.node = node;
         Schema input = node.input().schema();
-        sorter = new RowSorter(input, node.order(), node.limit());
+        sorter = new RowSorter(input, node.order());
         keys = new KeyTable(input.select(node.keys()), 0);
         rows = new RowStore(input);
         ranks = new Rings(rowOfRank);

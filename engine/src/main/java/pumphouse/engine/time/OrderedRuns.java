@@ -97,7 +97,7 @@ final class OrderedRuns {
     private int countDue(long bound) {
         int count = 0;
         for (Run run : runs) {
-            int to = run.from;
+            int to = run.times[run.rows.size() - 1] <= bound ? run.rows.size() : run.from;
             while (to < run.rows.size() && run.times[to] <= bound) {
                 to++;
             }

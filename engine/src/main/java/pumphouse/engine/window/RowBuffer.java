@@ -22,6 +22,10 @@ public final class RowBuffer {
         return rows.size() == 0;
     }
 
+    public int size() {
+        return rows.size();
+    }
+
     public void add(Batch source, int from, int to) {
         rows.addRange(source, from, to);
     }

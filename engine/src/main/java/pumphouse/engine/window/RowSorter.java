@@ -1,5 +1,6 @@
 package pumphouse.engine.window;
 
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.util.Arrays;
 import java.util.List;
@@ -10,11 +11,48 @@ import pumphouse.rows.ValueOrder;
 import pumphouse.sql.plan.SortKey;
 
 /** A stable ORDER BY with a LIMIT. */
-public record RowSorter(Schema schema, List<SortKey> keys, long limit) {
-    /** The rows from {@code from} up to {@code to} that the limit keeps, in order. */
+public record RowSorter(Schema schema, List<SortKey> keys, long limit, boolean withTies) {
+    /** Sorting fewer rows than this, only to drop some, does not pay. */
+    private static final int FEWEST_CANDIDATES = 64;
+
+    /** With no limit. */
+    public RowSorter(Schema schema, List<SortKey> keys) {
+        this(schema, keys, Long.MAX_VALUE, false);
+    }
+
+    /**
+     * The rows from {@code from} up to {@code to} that the limit keeps, in order. Once enough rows are known to come first,
+     * each that comes after them costs one comparison.
+     */
     public int[] sort(Batch rows, int from, int to) {
-        int[] order = IndirectSort.mergesort(from, to - from, (left, right) -> compare(rows, left, right));
-        return order.length > limit ? Arrays.copyOf(order, (int) limit) : order;
+        IntArrayList candidates = new IntArrayList();
+        int last = -1;
+        long crowd = crowd(0);
+        for (int row = from; row < to && limit > 0; row++) {
+            if (last < 0 || compare(rows, row, last) < (withTies ? 1 : 0)) {
+                candidates.add(row);
+            }
+            if (candidates.size() >= crowd) {
+                candidates = IntArrayList.from(best(rows, candidates));
+                last = candidates.get(candidates.size() - 1);
+                crowd = crowd(candidates.size());
+            }
+        }
+        return best(rows, candidates);
+    }
+
+    /** How many rows are worth sorting in order to drop some, when the last sort kept {@code kept}. */
+    long crowd(int kept) {
+        return Math.max(FEWEST_CANDIDATES, 2 * Math.max(kept, Math.min(limit, Integer.MAX_VALUE)));
+    }
+
+    private int[] best(Batch rows, IntArrayList candidates) {
+        int[] order = IndirectSort.mergesort(candidates.toArray(), (left, right) -> compare(rows, left, right));
+        int count = (int) Math.min(limit, order.length);
+        while (withTies && count < order.length && compare(rows, order[count - 1], order[count]) == 0) {
+            count++;
+        }
+        return count < order.length ? Arrays.copyOf(order, count) : order;
     }
 
     public int compare(Batch rows, int left, int right) {

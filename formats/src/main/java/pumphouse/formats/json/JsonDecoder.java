@@ -32,13 +32,14 @@ public final class JsonDecoder implements BlockDecoder {
     private int line;
 
     public JsonDecoder(JsonLayout layout, RowCollector rows) {
-        this(layout, rows, true);
+        this(layout, rows, new ShapeSampler(ShapeSampler.USUAL_PATIENCE));
     }
 
-    JsonDecoder(JsonLayout layout, RowCollector rows, boolean fast) {
+    /** With no {@code sampler} there is no fast path. */
+    JsonDecoder(JsonLayout layout, RowCollector rows, @Nullable ShapeSampler sampler) {
         this.layout = layout;
         this.rows = rows;
-        this.scanner = fast && ShapeScanner.suits(layout) ? new ShapeScanner(layout, rows) : null;
+        this.scanner = sampler != null && ShapeScanner.suits(layout) ? new ShapeScanner(layout, rows, sampler) : null;
     }
 
     @Override

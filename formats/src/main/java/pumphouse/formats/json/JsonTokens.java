@@ -41,16 +41,26 @@ final class JsonTokens {
 
     /** The first quote, backslash, control or byte outside ASCII, from inside a string. */
     static int endOfPlain(byte[] bytes, int from) {
-        for (int position = from; ; position += Long.BYTES) {
-            long word = Words.at(bytes, position);
-            // Flipping one bit puts the quote just above the controls, so that one subtraction finds both.
-            long low = (word ^ (0x02 * Words.ONES)) - 0x21 * Words.ONES;
-            long backslash = (word ^ ('\\' * Words.ONES)) - Words.ONES;
-            long marks = (low | backslash | word) & Words.HIGH_BITS;
-            if (marks != 0) {
-                return position + Words.firstMarked(marks);
+        long marks = markUnplain(Words.at(bytes, from));
+        if (marks != 0) {
+            return from + Words.firstMarked(marks);
+        }
+        for (int position = from + Long.BYTES; ; position += 2 * Long.BYTES) {
+            long second = markUnplain(Words.at(bytes, position + Long.BYTES));
+            long first = markUnplain(Words.at(bytes, position));
+            if ((first | second) != 0) {
+                // The second word counts only if all eight bytes of the first are plain.
+                int inFirst = Words.firstMarked(first);
+                return position + inFirst + (Words.firstMarked(second) & -(inFirst >> 3));
             }
         }
+    }
+
+    private static long markUnplain(long word) {
+        // Flipping one bit puts the quote just above the controls, so that one subtraction finds both.
+        long low = (word ^ (0x02 * Words.ONES)) - 0x21 * Words.ONES;
+        long backslash = (word ^ ('\\' * Words.ONES)) - Words.ONES;
+        return (low | backslash | word) & Words.HIGH_BITS;
     }
 
     /** The position of the closing quote, from inside a string. */
@@ -102,6 +112,11 @@ final class JsonTokens {
             position = endOfDigits(bytes, position + (sign == '+' || sign == '-' ? 2 : 1));
         }
         return position;
+    }
+
+    /** The position after digits that have no leading zero, or {@link #INVALID}. What follows is not looked at. */
+    static int endOfNatural(byte[] bytes, int from) {
+        return bytes[from] == '0' ? from + 1 : endOfDigits(bytes, from);
     }
 
     /** The position after an array or object. One that is nested more than 64 deep counts as invalid. */

@@ -24,6 +24,7 @@ final class Link {
     }
 
     final Kind kind;
+    final byte[] text;
     final int length;
     final int lines;
 
@@ -64,6 +65,7 @@ final class Link {
         byte[] bytes = text.bytes();
         int from = text.from();
         this.kind = kind;
+        this.text = Arrays.copyOfRange(bytes, from, text.to());
         this.length = text.to() - from;
         this.lines = text.countLines(from, text.to());
         this.field = field;

@@ -1,5 +1,7 @@
 package pumphouse.formats.json;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.input.Block;
 import pumphouse.formats.input.RowCollector;
@@ -12,7 +14,8 @@ import pumphouse.rows.RowException;
  *
  * <p>Records repeat their keys, so the text between two values is parsed only the first time, into a {@link Link}.
  * After that it is recognised eight bytes at a time. Each key remembers what has followed it, so optional keys, nested
- * objects and shapes that alternate all stay on this path.
+ * objects and shapes that alternate all stay on this path. In a long input, the commonest shapes get a
+ * {@link CompiledShape}, which is tried first.
  *
  * <p>Every byte is checked. It gives up on whatever is invalid or does not fit its column, and on a key that repeats;
  * {@link JsonMapper} then decides. Confined to one thread.
@@ -22,6 +25,7 @@ final class ShapeScanner {
 
     private final RowCollector rows;
     private final LinkLearner learner;
+    private final ShapeSampler sampler;
 
     /** For each path node, the last record that had its key. */
     private final long[] claimedBy;
@@ -29,8 +33,9 @@ final class ShapeScanner {
     private long record;
     private int lines;
 
-    ShapeScanner(JsonLayout layout, RowCollector rows) {
+    ShapeScanner(JsonLayout layout, RowCollector rows, ShapeSampler sampler) {
         this.rows = rows;
+        this.sampler = sampler;
         this.learner = new LinkLearner(layout.root(), rows);
         this.claimedBy = new long[layout.nodeCount()];
     }
@@ -50,13 +55,32 @@ final class ShapeScanner {
     /** Fills the collector's row from the object at {@code from}. Returns where it ends, or {@link #GAVE_UP}. */
     int scan(byte[] bytes, int from, int limit) {
         try {
-            return follow(bytes, from, limit);
+            for (CompiledShape shape : sampler.shapes()) {
+                int end = shape.scan(bytes, from, limit, rows.row());
+                if (end >= 0 && end <= limit) {
+                    lines = shape.lines(bytes, from, end);
+                    return end;
+                }
+            }
+            return interpret(bytes, from, limit);
         } catch (RowException e) {
             return GAVE_UP;
         }
     }
 
-    private int follow(byte[] bytes, int from, int limit) {
+    private int interpret(byte[] bytes, int from, int limit) {
+        List<Link> trail = sampler.isSampling() ? new ArrayList<>() : null;
+        int end = follow(bytes, from, limit, trail);
+        if (end != GAVE_UP && trail != null) {
+            sampler.sample(trail);
+        } else if (end != GAVE_UP) {
+            sampler.missed(end - from);
+        }
+        return end;
+    }
+
+    /** Adds the record's links to {@code trail}, if there is one. */
+    private int follow(byte[] bytes, int from, int limit, @Nullable List<Link> trail) {
         record++;
         int row = rows.row();
         int position = from;
@@ -64,7 +88,7 @@ final class ShapeScanner {
         lines = 0;
         while (true) {
             Link link = place.link;
-            while (link != null && link.passesString && link.isAt(bytes, position, limit)) {
+            while (trail == null && link != null && link.passesString && link.isAt(bytes, position, limit)) {
                 int end = JsonTokens.endOfPlain(bytes, position + link.length);
                 if (bytes[end] != '"') {
                     break;
@@ -85,6 +109,9 @@ final class ShapeScanner {
             if ((link.claim >= 0 && !claim(link.claim)) || (link.outerClaims != null && !claimAll(link.outerClaims))) {
                 return GAVE_UP;
             }
+            if (trail != null) {
+                trail.add(link);
+            }
             lines += link.lines;
             position += link.length;
             if (link.kind == Link.Kind.STRING) {
@@ -92,7 +119,9 @@ final class ShapeScanner {
             } else if (link.kind == Link.Kind.SCALAR) {
                 position = scalar(bytes, position, link.field, row);
             } else if (link.kind == Link.Kind.STRUCTURE) {
+                int start = position;
                 position = structure(bytes, position, limit, link.field, row);
+                lines += position == GAVE_UP ? 0 : new Block(bytes, start, position, false).countLines(start, position);
             } else {
                 return position;
             }
@@ -124,13 +153,13 @@ final class ShapeScanner {
             return richString(bytes, from, field, row);
         }
         if (field != null) {
-            field.setString(row, bytes, from, end);
+            field.setAscii(row, bytes, from, end);
         }
         return end + 1;
     }
 
     /** A string with escapes, or with characters outside ASCII. */
-    private static int richString(byte[] bytes, int from, @Nullable FieldBuilder field, int row) {
+    static int richString(byte[] bytes, int from, @Nullable FieldBuilder field, int row) {
         int end = JsonTokens.endOfString(bytes, from);
         if (end == GAVE_UP) {
             return GAVE_UP;
@@ -149,7 +178,7 @@ final class ShapeScanner {
         return end + 1;
     }
 
-    private static int scalar(byte[] bytes, int from, @Nullable FieldBuilder field, int row) {
+    static int scalar(byte[] bytes, int from, @Nullable FieldBuilder field, int row) {
         int end = field == null ? FieldBuilder.NOT_NATURAL : field.setLeadingNatural(row, bytes, from);
         if (end != FieldBuilder.NOT_NATURAL && bytes[end] != '.' && (bytes[end] | 0x20) != 'e') {
             return end;
@@ -166,13 +195,10 @@ final class ShapeScanner {
         return end;
     }
 
-    private int structure(byte[] bytes, int from, int limit, @Nullable FieldBuilder field, int row) {
+    static int structure(byte[] bytes, int from, int limit, @Nullable FieldBuilder field, int row) {
         int end = JsonTokens.endOfStructure(bytes, from, limit);
-        if (end != GAVE_UP) {
-            lines += new Block(bytes, from, end, false).countLines(from, end);
-            if (field != null) {
-                field.set(row, ValueKind.STRUCTURE, bytes, from, end);
-            }
+        if (end != GAVE_UP && field != null) {
+            field.set(row, ValueKind.STRUCTURE, bytes, from, end);
         }
         return end;
     }

@@ -31,6 +31,7 @@ public final class FieldBuilder {
     private final boolean kept;
     private final boolean integer;
     private final boolean varchar;
+    private final int longestText;
     private final long least;
     private final long greatest;
     private final PlainNumber number = new PlainNumber();
@@ -50,6 +51,7 @@ public final class FieldBuilder {
         this.kept = kept;
         this.integer = kind.isInteger();
         this.varchar = kind == TypeKind.VARCHAR;
+        this.longestText = type.precision();
         this.least = coercion.least();
         this.greatest = coercion.greatest();
         this.isoTime = new IsoTime(conventions.zone());
@@ -57,6 +59,16 @@ public final class FieldBuilder {
 
     public boolean isText() {
         return kind.isText();
+    }
+
+    /** Whether a string, of any length, need not be given to it: it would neither keep nor refuse it. */
+    public boolean ignoresStrings() {
+        return varchar && !kept && longestText == SqlType.UNBOUNDED;
+    }
+
+    /** A natural number of up to this many digits need not be given to it, for the same reason. It may be 0. */
+    public int ignoredDigits() {
+        return integer && !kept ? Long.toString(greatest).length() - 1 : 0;
     }
 
     /** Starts a new column, and leaves the last one to its batch. */
@@ -99,12 +111,22 @@ public final class FieldBuilder {
 
     /** Sets a string, given as valid UTF-8 without escapes. */
     public void setString(int row, byte[] bytes, int from, int to) {
-        if (varchar && to - from <= type.precision()) {
+        if (varchar && to - from <= longestText) {
             if (kept) {
                 objects[row] = cache.get(bytes, from, to);
             }
         } else if (setLeadingNatural(row, bytes, from) != to && !setWord(row, stringWord(bytes, from, to))) {
             set(row, ValueKind.STRING, bytes, from, to);
+        }
+    }
+
+    /** As {@link #setString}, where the bytes are known to be ASCII. */
+    @SuppressWarnings("deprecation") // It takes each byte for a char, with no second look at them.
+    public void setAscii(int row, byte[] bytes, int from, int to) {
+        if (varchar && kept && to - from > StringCache.LONGEST && to - from <= longestText) {
+            objects[row] = new String(bytes, 0, from, to - from);
+        } else {
+            setString(row, bytes, from, to);
         }
     }
 

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class StringCache {
     private static final int KEY_WORDS = 4;
-    private static final int LONGEST = KEY_WORDS * Long.BYTES - 1;
-    private static final int MOST_SLOTS = 1 << 14;
+    static final int LONGEST = KEY_WORDS * Long.BYTES - 1;
+    private static final int MOST_SLOTS = 1 << 16;
     private static final int RESTING_LOOKUPS = 1 << 20;
     private static final long MIXER = 0x9e3779b97f4a7c15L;
 

@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -68,6 +74,7 @@ class FastPathFuzzTest {
     private static final byte[] DAMAGE = HexFormat.of().parseHex("7b7d5b5d222c3a5c300a002e652d2075c0c3eda080f4ff");
 
     private Random random = new Random(0);
+    private Reading reading = READING;
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4})
@@ -79,10 +86,61 @@ class FastPathFuzzTest {
             text.writeBytes(Reading.utf8(random.nextInt(20) == 0 ? "" : "\n"));
         }
         byte[] bytes = text.toByteArray();
-        List<String> expected = decode(bytes, false);
+        List<String> expected = decode(bytes, null);
         assertThat(expected).filteredOn(line -> line.startsWith("!")).hasSizeBetween(1000, 6000);
-        assertSameLines(decode(bytes, true), expected);
+        assertSameLines(decode(bytes, new ShapeSampler(0)), expected);
         assertSameLines(READING.read("in", Reading.trickle(bytes, 50 + (int) seed), 2, true), expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8})
+    void compiledShapesAgreeWithJackson(long seed) {
+        random = new Random(seed);
+        // Fields that are not wanted are still checked.
+        reading = seed % 2 == 0 ? READING : new Reading(READING.layout(), Set.of(2, 8));
+        List<String> keys = new ArrayList<>(
+                List.of("i", "l", "m", "s", "c", "t", "b", "é", "unread", "a_key_that_is_longer_than_three_words"));
+        Collections.shuffle(keys, random);
+        String gap = pick(List.of("", " ", "\r\n  "));
+        List<String> templates = Stream.of(keys, keys.subList(0, 4))
+                .map(some -> some.stream()
+                        .map(key -> "\"" + key + "\":" + gap + "<" + key + ">")
+                        .collect(Collectors.joining("," + gap, "{", ",\"o\":{\"i\":<i>},\"skipped\":<list>}")))
+                .toList();
+        Map<String, String> usual = Map.of(
+                "i",
+                "1",
+                "l",
+                "2",
+                "m",
+                "3.5",
+                "b",
+                "true",
+                "t",
+                "\"2024-01-01 00:00:00\"",
+                "unread",
+                "0",
+                "c",
+                "\"abc\"",
+                "list",
+                "[1,\n2]");
+        Pattern hole = Pattern.compile("<(.+?)>");
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        for (int record = 0; record < 5_000; record++) {
+            boolean settled = record > 300;
+            byte[] bytes = Reading.utf8(hole.matcher(pick(templates))
+                    .replaceAll(key -> Matcher.quoteReplacement(
+                            settled && random.nextInt(4) == 0
+                                    ? value(key.group(1).replace("unread", "l"), 1)
+                                    : usual.getOrDefault(key.group(1), "\"text\""))));
+            text.writeBytes(settled ? damaged(bytes) : bytes);
+            text.write('\n');
+        }
+        ShapeSampler sampler = new ShapeSampler(1 << 20);
+        sampler.missed(2 << 20);
+
+        assertSameLines(decode(text.toByteArray(), sampler), decode(text.toByteArray(), null));
+        assertThat(sampler.shapes()).hasSize(2);
     }
 
     @Test
@@ -90,7 +148,7 @@ class FastPathFuzzTest {
         Projection projection = projection();
         RowCollector rows = projection.collector();
         rows.startRecords(List.of());
-        ShapeScanner scanner = new ShapeScanner(JsonLayout.of(projection), rows);
+        ShapeScanner scanner = new ShapeScanner(JsonLayout.of(projection), rows, new ShapeSampler(0));
         for (String record : List.of(
                 "{\"i\":1,\"s\":\"é\\n\"}",
                 "{ \"S\" : [1,{\"a\":[]}], \"I\" : \"2\" }",
@@ -110,19 +168,19 @@ class FastPathFuzzTest {
         assertThat(actual.size()).isEqualTo(expected.size());
     }
 
-    private static Projection projection() {
+    private Projection projection() {
         return new Projection(
-                READING.layout(),
-                READING.wanted(),
-                FormatOptions.of(READING.layout().options()));
+                reading.layout(),
+                reading.wanted(),
+                FormatOptions.of(reading.layout().options()));
     }
 
-    private static List<String> decode(byte[] bytes, boolean fast) {
+    private List<String> decode(byte[] bytes, ShapeSampler sampler) {
         RowCollector rows = projection().collector();
         rows.start((from, to) -> Arrays.copyOfRange(bytes, from, to), 0);
-        new JsonDecoder(JsonLayout.of(projection()), rows, fast)
+        new JsonDecoder(JsonLayout.of(projection()), rows, sampler)
                 .decodeWhole(new Block(Words.padded(bytes, 0, bytes.length), 0, bytes.length, true));
-        return READING.lines(rows.finishRecords().placed("in", 1), true);
+        return reading.lines(rows.finishRecords().placed("in", 1), true);
     }
 
     private byte[] damaged(byte[] record) {

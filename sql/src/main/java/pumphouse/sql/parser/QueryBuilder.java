@@ -1,6 +1,5 @@
 package pumphouse.sql.parser;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -45,7 +44,7 @@ final class QueryBuilder {
             var first = rule.orderBy() == null
                     ? rule.LIMIT().getSymbol()
                     : rule.orderBy().getStart();
-            query = new Query.Ordered(query, keys, limit, places.between(first, rule.getStop()));
+            query = new Query.Ordered(query, keys, limit, rule.TIES() != null, places.between(first, rule.getStop()));
         }
         List<Statement.CreateView> views = rule.namedQuery().stream()
                 .map(view -> new Statement.CreateView(

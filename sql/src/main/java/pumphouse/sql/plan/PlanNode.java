@@ -224,8 +224,11 @@ public sealed interface PlanNode {
      * Emits each window's rows at its end, sorted stably, up to {@code limit} ({@link Long#MAX_VALUE} for all). With a
      * null {@code window} the input is the output of a grouping: each closed window's rows are sorted with no delay,
      * and keep their ROWTIME.
+     *
+     * @param withTies whether the rows that equal the last one within the limit are kept too
      */
-    record GroupSort(PlanNode input, @Nullable Tumbling window, List<SortKey> keys, long limit, Schema schema)
+    record GroupSort(
+            PlanNode input, @Nullable Tumbling window, List<SortKey> keys, long limit, boolean withTies, Schema schema)
             implements Unary {
         @Override
         public <R> R accept(Visitor<R> visitor) {

@@ -172,7 +172,8 @@ final class Sorting {
 
     private PlanNode groupSort(Pipeline pipeline, @Nullable Tumbling window) {
         List<SortKey> sortKeys = sortKeys(pipeline, skipped);
-        return new PlanNode.GroupSort(pipeline.node(), window, sortKeys, ordered.limit(), pipeline.schema());
+        return new PlanNode.GroupSort(
+                pipeline.node(), window, sortKeys, ordered.limit(), ordered.withTies(), pipeline.schema());
     }
 
     private void sortByTime(Pipeline pipeline, List<QueryColumn> items) {

@@ -124,7 +124,7 @@ final class TableFunctions {
         Schema schema = Schema.of(new Field("ITEM", text.type()), new Field("ITEM_COUNT", SqlType.BIGINT));
         PlanNode counts = new PlanNode.Tumble(pipeline.node(), seconds(3), keys, List.of(count), schema);
         List<SortKey> mostFirst = List.of(new SortKey(1, true, false));
-        return Relation.of(new PlanNode.GroupSort(counts, null, mostFirst, k, schema), false, call.span());
+        return Relation.of(new PlanNode.GroupSort(counts, null, mostFirst, k, false, schema), false, call.span());
     }
 
     private Relation countDistinct() {

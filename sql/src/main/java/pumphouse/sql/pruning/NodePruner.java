@@ -229,8 +229,8 @@ final class NodePruner implements PlanNode.Visitor<Pruned> {
         Tumbling window = node.window();
         Pruned input = sorting(node, window == null ? List.of() : window.dataKeys(), node.keys());
         Tumbling moved = window == null ? null : input.at(window);
-        return input.under(
-                new GroupSort(input.node(), moved, input.sortKeys(node.keys()), node.limit(), input.schema()));
+        return input.under(new GroupSort(
+                input.node(), moved, input.sortKeys(node.keys()), node.limit(), node.withTies(), input.schema()));
     }
 
     @Override

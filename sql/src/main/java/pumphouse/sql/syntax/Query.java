@@ -27,7 +27,7 @@ public sealed interface Query {
     record Combination(Query first, List<Combined> rest, Span span) implements Query {}
 
     /** A query with ORDER BY, LIMIT or both. {@code limit} is {@link Long#MAX_VALUE} where there is none. */
-    record Ordered(Query query, List<SortItem> keys, long limit, Span span) implements Query {}
+    record Ordered(Query query, List<SortItem> keys, long limit, boolean withTies, Span span) implements Query {}
 
     /** A query that follows WITH. */
     record With(List<Statement.CreateView> views, Query query, Span span) implements Query {}

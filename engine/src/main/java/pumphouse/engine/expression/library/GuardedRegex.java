@@ -35,6 +35,7 @@ final class GuardedRegex implements LogFields {
     private final String regex;
     private final Meter meter = new Meter();
     private final Matcher matcher;
+    private final RequiredText required;
     private final boolean portable;
     private final long longestRecursiveText;
     private com.google.re2j.@Nullable Pattern stacklessPattern;
@@ -44,6 +45,7 @@ final class GuardedRegex implements LogFields {
 
     GuardedRegex(String regex) {
         this.regex = Regexes.compile(regex).pattern();
+        required = RequiredText.of(regex);
         StringBuilder metered = new StringBuilder();
         int classDepth = 0;
         double copies = 1;
@@ -86,7 +88,11 @@ final class GuardedRegex implements LogFields {
         }
     }
 
-    boolean find(int from) {
+    boolean find(int earliest) {
+        int from = required.earliestStart(meter.text, earliest);
+        if (from == RequiredText.NOWHERE) {
+            return false;
+        }
         long steps = meter.stepsLeft;
         try {
             return stackless == null ? matcher.find(from) : stackless.find(from);

@@ -48,13 +48,13 @@ public final class TextSlices {
         }
         int start = 0;
         for (long part = 1; part < number; part++) {
-            int at = text.indexOf(delimiter, start);
+            int at = indexOf(text, delimiter, start);
             if (at < 0) {
                 return "";
             }
             start = at + delimiter.length();
         }
-        int end = text.indexOf(delimiter, start);
+        int end = indexOf(text, delimiter, start);
         return text.substring(start, end < 0 ? text.length() : end);
     }
 
@@ -112,6 +112,11 @@ public final class TextSlices {
             index += Character.charCount(text.codePointAt(index));
         }
         return index;
+    }
+
+    /** The search for one char is much the quicker. */
+    private static int indexOf(String text, String sought, int from) {
+        return sought.length() == 1 ? text.indexOf(sought.charAt(0), from) : text.indexOf(sought, from);
     }
 
     private static String strip(String text, String characters, boolean leading, boolean trailing) {

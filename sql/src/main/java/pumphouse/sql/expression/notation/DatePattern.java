@@ -18,6 +18,12 @@ public final class DatePattern {
     private final DateReader reader;
     private @Nullable SimpleDateFormat writer;
 
+    /** The text changes no more often than this, in milliseconds. Neighbouring rows mostly have the same. */
+    private final long precision;
+
+    private long lastStep;
+    private @Nullable String lastText;
+
     /** A run of one letter, or else one literal character. */
     record Part(char character, int count, boolean literal) {
         boolean isNumber() {
@@ -53,6 +59,7 @@ public final class DatePattern {
             throw Excerpt.invalid("date pattern", pattern, "a closing quote is missing");
         }
         reader = new DateReader(pattern, parts);
+        precision = parts.stream().anyMatch(part -> !part.literal && part.character == 'S') ? 1 : 1_000;
     }
 
     /**
@@ -69,7 +76,14 @@ public final class DatePattern {
         if (writer == null) {
             writer = simpleFormat(pattern);
         }
-        return writer.format(new Date(millis));
+        long step = Math.floorDiv(millis, precision);
+        if (lastText == null || step != lastStep) {
+            String text = writer.format(new Date(millis));
+            // An equal text keeps its string, and so its hash code.
+            lastText = text.equals(lastText) ? lastText : text;
+            lastStep = step;
+        }
+        return lastText;
     }
 
     @SuppressWarnings("JavaUtilDate")
