@@ -12,6 +12,18 @@ java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") ||
 # Java takes the encoding of file names and arguments, and the language of system errors, from the locale.
 if [ -d /proc/self ]; then export LC_ALL=C.UTF-8; fi
 
+# A run needs the AWS SDK only to call a Lambda, and the server's jars would delay every other run.
+may_call_lambda() {
+  for word; do
+    case $word in
+      --lambda*) return 0 ;;
+      *.[sS][qQ][lL]) ! grep -qis preprocess "$word" || return 0 ;;
+      *) [ ! -d "$word" ] || ! grep -qis preprocess "$word"/*.[sS][qQ][lL] || return 0 ;;
+    esac
+  done
+  return 1
+}
+
 # Takes the folder that holds the examples, the folder of the jars, and then the command's arguments.
 launch() {
   home=$1
@@ -27,6 +39,7 @@ launch() {
       classes="$classes:$lib/server/*"
       export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
       ;;
+    run | check) if may_call_lambda "$@"; then classes="$classes:$lib/server/*"; fi ;;
     flink) classes="$classes:$lib/server/*" ;;
   esac
   # Java refuses to start with two collectors.
