@@ -40,9 +40,9 @@ class FilesAndHttpCrashTest {
     private static final int VERSIONS = 30;
     private static final String APPLICATION = """
             CREATE SOURCE lines (line VARCHAR)
-              WITH (connector = 'folder', path = 'logs', format = 'text', pace = '1500/s');
+              WITH (connector = 'folder', path = 'logs', format = 'text', pace = '20/s');
             CREATE SOURCE rides (id INTEGER, seen BIGINT)
-              WITH (connector = 'folder', path = 'inbox', rowtime = 'seen', rowtime_unit = 's', pace = '1500/s', settle = '0');
+              WITH (connector = 'folder', path = 'inbox', rowtime = 'seen', rowtime_unit = 's', pace = '20/s', settle = '0');
             CREATE SOURCE feed (n INTEGER) WITH (connector = 'http', url = '%s', every = '30 ms');
 
             CREATE STREAM read_lines (line VARCHAR);
@@ -86,6 +86,7 @@ class FilesAndHttpCrashTest {
                 APPLICATION.formatted(feed.url("/feed?key=" + SECRET), hook.url("/hook"), SECRET, slack.url()));
 
         killInMidFlow(application);
+        Files.writeString(application, Files.readString(application).replace("20/s", "20000/s"));
         Files.writeString(log, lines(LINES - 200, LINES - 100), StandardOpenOption.APPEND);
         Files.move(log, log.resolveSibling("app.log.1"));
 
@@ -126,10 +127,7 @@ class FilesAndHttpCrashTest {
                 assertThat(unanswered.availablePermits()).isGreaterThanOrEqualTo(2);
                 Map<String, JsonNode> connectors = connectors(address);
                 assertThat(List.of("LINES", "RIDES"))
-                        .allMatch(name -> requireNonNull(connectors.get(name))
-                                        .path("rows")
-                                        .asInt()
-                                > 0);
+                        .allSatisfy(name -> assertThat(requireNonNull(connectors.get(name)).path("rows").asInt()).isBetween(1, LINES / 2));
             });
         } finally {
             answer.complete(Reply.of(503, ""));
