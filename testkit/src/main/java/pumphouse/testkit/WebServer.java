@@ -40,7 +40,7 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    /** @param body sent in chunks, as it is read */
+    /** An answer, whose body is sent in chunks as it is read. */
     public record Reply(int status, Map<String, String> headers, InputStream body) {
         public static Reply of(int status, String body) {
             return of(status, body.getBytes(StandardCharsets.UTF_8));

@@ -27,7 +27,7 @@ public final class XmlReader implements RowSource {
     private @Nullable InputException failure;
     private boolean anyRow;
 
-    /** @param standAlone whether a row's record is to be a document that gives the same row, rather than its element */
+    /** With {@code standAlone}, the record of a row is a document that gives the same row, rather than its element. */
     public XmlReader(Input input, Projection projection, boolean standAlone) {
         this.standAlone = standAlone;
         this.input = input;
