@@ -127,7 +127,10 @@ class FilesAndHttpCrashTest {
                 assertThat(unanswered.availablePermits()).isGreaterThanOrEqualTo(2);
                 Map<String, JsonNode> connectors = connectors(address);
                 assertThat(List.of("LINES", "RIDES"))
-                        .allSatisfy(name -> assertThat(requireNonNull(connectors.get(name)).path("rows").asInt()).isBetween(1, LINES / 2));
+                        .allSatisfy(name -> assertThat(requireNonNull(connectors.get(name))
+                                        .path("rows")
+                                        .asInt())
+                                .isBetween(1, LINES / 2));
             });
         } finally {
             answer.complete(Reply.of(503, ""));

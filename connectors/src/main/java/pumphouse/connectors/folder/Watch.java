@@ -80,15 +80,7 @@ final class Watch {
     private void observe(Listing listing) {
         Map<String, Sighting> latest = new HashMap<>();
         for (Found file : listing.files()) {
-            Stamp stamp = file.stamp();
-            Sighting before = sightings.get(stamp.name());
-            // An empty file has not begun, however long it has been there.
-            boolean same = before != null
-                    && before.stamp.size() > 0
-                    && before.stamp.inode().equals(stamp.inode());
-            latest.put(
-                    stamp.name(),
-                    same && before.stamp.equals(stamp) ? before : new Sighting(stamp, same ? before.first : now, now));
+            latest.put(file.stamp().name(), sight(file.stamp()));
         }
         sightings = latest;
         listing.problems().forEach((name, problem) -> {
@@ -97,6 +89,15 @@ final class Watch {
             }
         });
         problems = listing.problems();
+    }
+
+    /** An empty file has not begun, however long it has been there. */
+    private Sighting sight(Stamp stamp) {
+        Sighting before = sightings.get(stamp.name());
+        if (before == null || before.stamp.size() == 0 || !before.stamp.inode().equals(stamp.inode())) {
+            return new Sighting(stamp, now, now);
+        }
+        return before.stamp.equals(stamp) ? before : new Sighting(stamp, before.first, now);
     }
 
     /** Files that arrive together wait for one another, so that they are sorted together. */

@@ -127,7 +127,7 @@ final class Poller implements RecordSource {
     }
 
     private static boolean isGzip(byte[] bytes) {
-        return bytes.length > 1 && (bytes[0] & 0xff | (bytes[1] & 0xff) << 8) == GZIPInputStream.GZIP_MAGIC;
+        return bytes.length > 1 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b;
     }
 
     private Duration pauseAfter(Instant began) {
