@@ -30,6 +30,7 @@ export class Server {
   async start(): Promise<this> {
     const port = this.url ? new URL(this.url).port : '0';
     const child = spawn(PROGRAM, [...ARGUMENTS, ...this.words, '--port', port, '--pg-port', '0'], {
+      cwd: ROOT,
       env: { ...process.env, TMPDIR: this.folder, AWS_EC2_METADATA_DISABLED: 'true' },
     });
     this.process = child;
