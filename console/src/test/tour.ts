@@ -95,7 +95,7 @@ export async function tourDemo(page: Page, demo: Server, visit: Visit) {
   await expect(page.getByRole('listbox')).toBeVisible();
   await visit('editor-error');
 
-  await button(page, 'Revert to deployed').click();
+  await button(page, /^Revert/).click();
   await button(page, 'Templates').click();
   await visit('editor-templates');
   await button(page, /^Tumbling/).click();

@@ -25,7 +25,9 @@ function measured(application: Application): MeasuredApplication {
   const stages = [...sources, ...pumps];
   const outputs: Connector[] = [
     ...connectors.filter(({ role }) => role === 'sink'),
-    ...sinks.map((sink): Connector => ({ ...sink, role: 'sink', connector: 'stream', lag_ms, problem: null })),
+    ...sinks
+      .filter(({ target }) => target !== application.error_stream)
+      .map((sink): Connector => ({ ...sink, role: 'sink', connector: 'stream', lag_ms, problem: null })),
   ];
   return {
     ...application,

@@ -72,13 +72,14 @@ export function BadRows({ application }: { application: string }) {
 
 function Item({ time, data, replayed, row }: BadRow) {
   const { ERROR_NAME: name, MESSAGE: message, PUMP_NAME: pump } = typeof row === 'string' ? {} : row;
+  // The record is shown beside the reason, so its long sequence number can wait for a hover.
+  const [, stream, reason = message] = /^(\S+) record \d{20,}: (.*)$/s.exec(message ?? '') ?? [];
+  const where = stream ?? (pump === 'null' ? undefined : pump?.toLowerCase());
   return (
     <li>
       <div>
-        <p>{message}</p>
-        <p className="muted small">
-          {[utc(parseTime(time)) + ' UTC', pump?.toLowerCase(), name].filter(Boolean).join(' · ')}
-        </p>
+        <p title={message}>{reason}</p>
+        <p className="muted small">{[utc(parseTime(time)) + ' UTC', where, name].filter(Boolean).join(' · ')}</p>
       </div>
       <code>{data?.slice(0, 2000)}</code>
       <span>

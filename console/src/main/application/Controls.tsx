@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { Play, Square, Trash2 } from 'lucide-react';
+import { CircleStop, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { cache } from '../api/cache';
 import { request, route } from '../api/http';
@@ -21,7 +21,7 @@ export function Controls({ application }: { application: Application }) {
   return (
     <>
       <button onClick={() => !toggle.isPending && toggle.mutate()}>
-        {isStopped ? <Play /> : <Square />}
+        {isStopped ? <Play /> : <CircleStop />}
         {isStopped ? 'Start' : 'Stop'}
       </button>
       <IconButton label="Drop this application" Icon={Trash2} onClick={() => setDropping(true)} />

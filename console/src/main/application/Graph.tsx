@@ -27,18 +27,36 @@ export function useGraph(application: string) {
       const { nodes, edges } = await request<{ nodes: GraphNode[]; edges: GraphEdge[] }>(path, { signal });
       const rateOf = ({ from, to, stream, rows }: GraphEdge) =>
         measure(['edge', application, from, to, stream ?? ''], rows).perSecond;
-      return { nodes, edges: edges.map((edge) => ({ ...edge, perSecond: rateOf(edge) })) };
+      // No rows flow from a reference table, and its lines would cross the others: each node that joins one names it instead.
+      const references = nodes.filter(({ kind }) => kind === 'reference');
+      const joinsOf = ({ id }: GraphNode) =>
+        references
+          .filter((table) => edges.some(({ from, to }) => from === table.id && to === id))
+          .map(({ name }) => name.toLowerCase());
+      return {
+        nodes: nodes.filter((node) => !references.includes(node)).map((node) => ({ ...node, joins: joinsOf(node) })),
+        edges: edges.flatMap(({ stream, ...edge }) =>
+          stream ? [{ ...edge, stream, perSecond: rateOf({ ...edge, stream }) }] : [],
+        ),
+      };
     },
     refetchInterval: EVERY.live,
   });
 }
 
+type Stage = GraphNode & { joins: string[] };
+
 interface Props {
-  nodes: GraphNode[];
-  edges: (GraphEdge & { perSecond: number | null })[];
+  nodes: Stage[];
+  edges: (GraphEdge & { stream: string; perSecond: number | null })[];
   /** The stream whose rows are shown. */
   selected: string | undefined;
   onSelect: (stream: string) => void;
+}
+
+/** A graph that is wider than its frame opens on its middle. */
+function centre(frame: HTMLDivElement | null) {
+  frame?.scrollTo({ left: (frame.scrollWidth - frame.clientWidth) / 2 });
 }
 
 /** Each edge has a button with its rate, which shows its rows. */
@@ -51,43 +69,36 @@ export function Graph({ nodes, edges, selected, onSelect }: Props) {
     .sort((one, other) => one.y - other.y || one.x - other.x);
 
   return (
-    <div className="graph">
+    <div className="graph" ref={centre}>
       <div style={{ width: layout.width, height: layout.height }}>
         <svg width={layout.width} height={layout.height} aria-hidden>
           {placed.map(({ index, path, stream }) => (
-            <g
-              key={index}
-              className={stream === selected ? 'selected' : undefined}
-              onClick={() => stream && onSelect(stream)}
-            >
-              <path d={path} className={stream ? 'line' : 'line lookup'} />
-              {stream && <path d={path} className="reach" />}
+            <g key={index} className={stream === selected ? 'selected' : undefined} onClick={() => onSelect(stream)}>
+              <path d={path} className="line" />
+              <path d={path} className="reach" />
             </g>
           ))}
         </svg>
         {nodes.map((node, index) => (
           <Node key={node.id} node={node} {...layout.nodes[index]} />
         ))}
-        {placed.map(
-          ({ index, x, y, from, to, stream, perSecond }) =>
-            stream && (
-              <button
-                key={index}
-                style={{ left: x, top: y }}
-                aria-label={`Rows from ${nameOf(from)} to ${nameOf(to)}: ${rate(perSecond)}/s`}
-                aria-pressed={stream === selected}
-                onClick={() => onSelect(stream)}
-              >
-                {rate(perSecond)}/s
-              </button>
-            ),
-        )}
+        {placed.map(({ index, x, y, from, to, stream, perSecond }) => (
+          <button
+            key={index}
+            style={{ left: x, top: y }}
+            aria-label={`Rows from ${nameOf(from)} to ${nameOf(to)}: ${rate(perSecond)}/s`}
+            aria-pressed={stream === selected}
+            onClick={() => onSelect(stream)}
+          >
+            {rate(perSecond)}/s
+          </button>
+        ))}
       </div>
     </div>
   );
 }
 
-function Node({ node, x, y }: { node: GraphNode; x?: number; y?: number }) {
+function Node({ node, x, y }: { node: Stage; x?: number; y?: number }) {
   const Icon = ICONS[node.kind];
   const faults = node.errors + node.late_rows;
   return (
@@ -97,6 +108,7 @@ function Node({ node, x, y }: { node: GraphNode; x?: number; y?: number }) {
         <p className="clip">{node.name.toLowerCase()}</p>
         <p className="clip muted">
           {node.kind}
+          {node.joins.length > 0 && ` · joins ${node.joins.join(', ')}`}
           {faults > 0 && <span className="bad"> · {brief(faults)} bad</span>}
         </p>
       </div>

@@ -1,7 +1,7 @@
 /** Places an application's graph, from top to bottom. */
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from '@dagrejs/dagre';
 
-export const NODE = { width: 176, height: 46 };
+export const NODE = { width: 172, height: 46 };
 const EDGE_LABEL = { width: 64, height: 22 };
 
 interface Point {
@@ -20,7 +20,7 @@ export interface Layout {
 
 export function place(ids: string[], links: [from: string, to: string][]): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  graph.setGraph({ nodesep: 18, edgesep: 12, ranksep: 26, marginx: 16, marginy: 8 });
+  graph.setGraph({ nodesep: 14, edgesep: 12, ranksep: 34, marginx: 16, marginy: 8 });
   ids.forEach((id) => graph.setNode(id, { ...NODE }));
   links.forEach(([from, to], index) => graph.setEdge(from, to, { ...EDGE_LABEL, labelpos: 'c' }, String(index)));
   layout(graph);

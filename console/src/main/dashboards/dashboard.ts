@@ -31,6 +31,7 @@ const FIELDS = new Map<string, [isValid: (value: unknown) => boolean, expected: 
   ['sql', [isString, 'text']],
   ['table', [isString, 'text']],
   ['value', [isString, 'text']],
+  ['step', [isString, 'text']],
   ['unit', [isString, 'text']],
   ['reverse', [(value) => typeof value === 'boolean', 'true or false']],
   [

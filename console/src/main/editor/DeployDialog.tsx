@@ -67,6 +67,7 @@ export function DeployDialog({ draft, isNew, onRename, onDeployed, onClose }: Pr
         <Notice tone="warn">There is already an application called {name}. This replaces its SQL.</Notice>
       )}
       {plan.data && <Plan report={plan.data} />}
+      {plan.data?.outcome === 'updated' && !discard && <p className="muted small">No stored rows are lost.</p>}
       <Problem error={plan.error ?? deploy.error} />
       {(discard || wouldLoseRows(plan.error)) && (
         <label className="option">

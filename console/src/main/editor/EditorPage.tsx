@@ -117,7 +117,9 @@ function Editor({ application, deployed }: { application?: string; deployed: Sql
           {application && !isSame(files, deployed) && (
             <button className="quiet" onClick={() => setDraft({ ...draft, files: deployed })}>
               <Undo2 />
-              Revert to deployed
+              <span>
+                Revert<span className="wide-only"> to deployed</span>
+              </span>
             </button>
           )}
           {sample && (

@@ -100,6 +100,7 @@ export function PreviewPane({ run, isStale, onClose }: { run: PreviewRun; isStal
         <LiveRows
           key={`${preview.id} ${stream.name}`}
           label={`Rows of ${stream.name}`}
+          note={stream.kind === 'view' ? 'as they go into the view' : undefined}
           path={route`/previews/${preview.id}/streams/${stream.name}/rows`}
         />
       ) : (

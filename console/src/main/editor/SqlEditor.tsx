@@ -1,5 +1,11 @@
 import './editor.css';
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  closeCompletion,
+} from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
@@ -60,6 +66,7 @@ export function SqlEditor(props: Props) {
         grammar.of([]),
         lineNumbers(),
         highlightActiveLine(),
+        matchMedia('(width < 760px)').matches ? EditorView.lineWrapping : [],
         history(),
         bracketMatching(),
         closeBrackets(),
@@ -70,7 +77,14 @@ export function SqlEditor(props: Props) {
           override: [0, 1].map((index) => (context) => sources()[index]?.(context) ?? null),
         }),
         keymap.of([
-          { key: 'Mod-Enter', run: ({ state }) => (run(state.doc.toString()), true) },
+          {
+            key: 'Mod-Enter',
+            run: (editor) => {
+              closeCompletion(editor);
+              run(editor.state.doc.toString());
+              return true;
+            },
+          },
           { key: 'Tab', run: acceptCompletion },
           ...closeBracketsKeymap,
           ...defaultKeymap,

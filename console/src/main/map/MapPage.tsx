@@ -35,9 +35,9 @@ export function MapPage({ name }: { name?: string }) {
 function TablePage({ table, tables }: { table: Table; tables: Table[] }) {
   // If the application's dashboard maps this table, it knows best which column matters and which way is bad.
   const shipped = useDashboard(table.application);
-  const { value, reverse, range } = shipped.data?.panels.find((panel) => panel.table === table.name) ?? {};
+  const { value, reverse, range, step } = shipped.data?.panels.find((panel) => panel.table === table.name) ?? {};
   const [chosen, setLook] = useState<Look>();
-  const look: Look = chosen ?? { kind: 'map', value, reverse, range };
+  const look: Look = chosen ?? { kind: 'map', value, reverse, range, step };
   return (
     <Page
       title="Map"

@@ -42,7 +42,7 @@ export function RollupMap(props: Props) {
 function Cells({ table, look, compact, extent }: Props & { extent: Extent }) {
   const [viewport, setViewport] = useState<Viewport>();
   const [selected, setSelected] = useState<string[]>([]);
-  const [chosenStep, setStep] = useState(stepsFor(extent, 200)[0]);
+  const [chosenStep, setStep] = useState(look.step ?? stepsFor(extent, 200)[0]);
   const [at, setAt] = useState<number>();
   const step = table.time && chosenStep;
   const value = look.value ?? defaultValueOf(table.columns);

@@ -1,4 +1,5 @@
 /** Coasts and borders from Natural Earth, which ship with the console. */
+import { useQuery } from '@tanstack/react-query';
 import type { Feature, MultiPolygon, Polygon, Position } from 'geojson';
 import { feature } from 'topojson-client';
 import type { GeometryCollection, Topology } from 'topojson-specification';
@@ -17,11 +18,24 @@ interface Ring {
   bottom: number;
 }
 
-export function outlinesAt(zoom: number): string {
-  return zoom >= 7 ? fine : coarse;
+const FINE_FROM_ZOOM = 7;
+
+/** The fine outlines are fetched only for a near view, and the coarse ones stand in until they come. */
+export function useOutlines(zoom: number): Ring[] | undefined {
+  const options = (url: string) => ({
+    queryKey: ['outlines', url],
+    queryFn: () => loadOutlines(url),
+    staleTime: Infinity,
+    gcTime: Infinity,
+    structuralSharing: false,
+  });
+  const isNear = zoom >= FINE_FROM_ZOOM;
+  const far = useQuery(options(coarse)).data;
+  const near = useQuery({ ...options(fine), enabled: isNear && far !== undefined }).data;
+  return isNear && near ? near : far;
 }
 
-export async function loadOutlines(url: string): Promise<Ring[]> {
+async function loadOutlines(url: string): Promise<Ring[]> {
   const world = (await (await fetch(url)).json()) as Topology<{ countries: GeometryCollection }>;
   const rings: Ring[] = [];
   let pauseAt = 0;

@@ -1,12 +1,12 @@
 import 'leaflet/dist/leaflet.css';
-import { useQuery } from '@tanstack/react-query';
+
 import { map as createMap, tileLayer, type Map } from 'leaflet';
 import { useEffect, useState, type RefObject } from 'react';
 import type { Box } from '../api/types';
 import { useSession } from '../shell/session';
 import { theme } from '../shell/theme';
 import { useObserved } from '../ui/observable';
-import { landPainter, loadOutlines, outlinesAt } from './land';
+import { landPainter, useOutlines } from './land';
 import { PaintedLayer } from './PaintedLayer';
 
 export interface Viewport {
@@ -78,15 +78,7 @@ export function useLeaflet(element: RefObject<HTMLElement | null>, home: Box | u
     };
   }, [element, firstHome]);
 
-  const url = outlinesAt(viewport?.zoom ?? 1);
-  const { data: outlines } = useQuery({
-    queryKey: ['outlines', url],
-    queryFn: () => loadOutlines(url),
-    enabled: viewport !== undefined,
-    staleTime: Infinity,
-    gcTime: Infinity,
-    structuralSharing: false,
-  });
+  const outlines = useOutlines(viewport?.zoom ?? 1);
   const currentTheme = useObserved(theme);
   useEffect(() => {
     if (outlines) leaflet?.land.paintWith(landPainter(outlines));

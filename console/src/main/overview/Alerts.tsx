@@ -2,7 +2,7 @@ import { BellRing } from 'lucide-react';
 import type { Alert } from '../api/types';
 import { textOf } from '../results/result';
 import { link } from '../shell/route';
-import { counted, parseTime, utc } from '../ui/format';
+import { brief, counted, parseTime, utc } from '../ui/format';
 import { Card, Empty } from '../ui/Page';
 
 function keyOf({ key }: Alert): string {
@@ -19,7 +19,11 @@ function since(alert: Alert): string {
 
 export function Alerts({ firing, alerts }: { firing: number; alerts: Alert[] }) {
   return (
-    <Card title="Firing alerts" className="alerts">
+    <Card
+      title="Firing alerts"
+      className="alerts"
+      header={firing > 0 && <span className="muted small">{brief(firing)}</span>}
+    >
       {alerts.length ? (
         <ul>
           {alerts.map((alert) => (

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Download, Play, Square, Table2 } from 'lucide-react';
+import { CircleStop, Download, Play, Table2 } from 'lucide-react';
 import { useEffect, useMemo, useState } from 'react';
 import { requestBlob } from '../api/http';
 import { useTables } from '../api/status';
@@ -84,7 +84,7 @@ export function QueryPage() {
         <div className="actions">
           {answer.isFetching && (
             <button onClick={() => setRun(undefined)}>
-              <Square />
+              <CircleStop />
               Stop
             </button>
           )}

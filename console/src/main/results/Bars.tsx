@@ -15,8 +15,13 @@ export function Bars({ label, result, value }: { label: string; result: Result; 
       <ul aria-label={label} tabIndex={0}>
         {bars.map(({ name, size }, index) => (
           <li key={index}>
-            <i className={size < 0 ? 'negative' : ''} style={{ width: `${(Math.abs(size) / longest || 0) * 100}%` }} />
-            <span className="clip">{name}</span>
+            <span className="track clip">
+              <i
+                className={size < 0 ? 'negative' : ''}
+                style={{ width: `${(Math.abs(size) / longest || 0) * 100}%` }}
+              />
+              {name}
+            </span>
             <span className="number">{Number.isNaN(size) ? 'NULL' : rounded(size)}</span>
           </li>
         ))}

@@ -8,6 +8,7 @@ const ROW_HEIGHT = 30;
 const CHARACTER_WIDTH = 7.6;
 const PADDING = 30;
 const WIDEST = 64;
+const WIDEST_LAST = 200;
 const ROWS_MEASURED = 200;
 
 /** Only the rows in sight are in the page. A click on a row, or Enter, shows its values in full. */
@@ -80,7 +81,7 @@ function widthsOf({ columns, rows }: Result): number[] {
   const measured = [...rows.slice(0, ROWS_MEASURED), ...rows.slice(-ROWS_MEASURED)];
   return columns.map(({ name }, index) => {
     const longest = Math.max(name.length, ...measured.map((row) => textOf(row[index]).length));
-    return Math.min(longest, WIDEST) * CHARACTER_WIDTH + PADDING;
+    return Math.min(longest, index === columns.length - 1 ? WIDEST_LAST : WIDEST) * CHARACTER_WIDTH + PADDING;
   });
 }
 

@@ -20,7 +20,7 @@ function newestFirst({ columns, rows }: RecentRows): Result {
 }
 
 /** The newest rows of a stream. Each answer replaces the last, so the stream's speed costs the page nothing. */
-export function LiveRows({ label, path }: { label: string; path: string }) {
+export function LiveRows({ label, path, note }: { label: string; path: string; note?: string }) {
   const [isPaused, setPaused] = useState(false);
   const { data: result, error } = useQuery({
     queryKey: ['rows', path],
@@ -36,9 +36,12 @@ export function LiveRows({ label, path }: { label: string; path: string }) {
         <>
           <Grid label={label} result={result} />
           <div className="result-footer">
-            {result.rows.length < NEWEST
-              ? `${counted(result.rows.length, 'row')}, newest first`
-              : `The newest ${NEWEST} rows`}
+            <span className="clip">
+              {result.rows.length < NEWEST
+                ? `${counted(result.rows.length, 'row')}, newest first`
+                : `The newest ${NEWEST} rows`}
+              {note && ` · ${note}`}
+            </span>
             <button className="quiet" onClick={() => setPaused(!isPaused)}>
               {isPaused ? <Play /> : <Pause />}
               {isPaused ? 'Resume' : 'Pause'}

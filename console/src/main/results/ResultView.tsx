@@ -20,6 +20,8 @@ export interface Look {
   reverse?: boolean;
   /** On a map, the values at the two ends of the colours. */
   range?: [number, number];
+  /** On the map of a view, the length of a time bin to start with. */
+  step?: string;
   /** After a number. */
   unit?: string;
 }

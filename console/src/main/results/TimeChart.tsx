@@ -47,10 +47,18 @@ function optionsFor(lineCount: number, onCursor: (index: number | undefined) => 
       ...Array.from({ length: lineCount }, (_, index) => {
         const stroke = colour(`--series-${index}`);
         const fill = lineCount === 1 ? `color-mix(in srgb, ${stroke} 10%, transparent)` : undefined;
-        return { stroke, fill, width: 1.75, spanGaps: true, points: { size: 5, space: 24, fill: stroke } };
+        return { stroke, fill, width: 1.75, points: { size: 5, space: 24, fill: stroke, filter: lonePoints } };
       }),
     ],
   };
+}
+
+/** Where points are too dense to mark them all, those that no line reaches are still marked. */
+function lonePoints(plot: uPlot, series: number, areAllShown: boolean): number[] | null {
+  if (areAllShown) return null;
+  const values = Array.from<number | null | undefined>(plot.data[series] ?? []);
+  const isBreak = (index: number) => values[index] === null || index < 0 || index >= values.length;
+  return values.flatMap((value, index) => (value != null && isBreak(index - 1) && isBreak(index + 1) ? [index] : []));
 }
 
 /** Short, unless that would make two of them the same. */

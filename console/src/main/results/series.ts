@@ -5,13 +5,14 @@ import { isNumber, isTime, measuresOf, numberOf, textOf, type Result } from './r
 export interface Lines {
   /** Milliseconds since 1970, rising. */
   times: number[];
-  /** A value for each time, or null. */
-  lines: { label: string; values: (number | null)[] }[];
+  /** For each time a value, or undefined where the line passes on, or null where it breaks off. */
+  lines: { label: string; values: (number | null | undefined)[] }[];
   /** What the chart does not show. */
   omission?: string;
 }
 
-export const MOST_LINES = 8;
+const MOST_LINES = 8;
+const LONG_SILENCE = 5;
 
 /**
  * The first time column is the axis. Each measure, or only `value`, is a line; the other columns that are not numbers
@@ -47,7 +48,20 @@ export function linesOf({ columns, rows }: Result, value?: string): Lines {
   ];
   return {
     times,
-    lines: shown.map(([label, line]) => ({ label, values: times.map((at) => line.get(at) ?? null) })),
+    lines: shown.map(([label, line]) => ({ label, values: valuesAt(times, line) })),
     omission: omissions.join(' ').trim() || undefined,
   };
+}
+
+/** A line passes the times that only others have, but is not drawn across a silence far longer than its usual one. */
+function valuesAt(times: number[], line: Map<number, number>): (number | null | undefined)[] {
+  const own = times.filter((at) => line.has(at));
+  const silences = own.slice(1).map((at, index) => at - (own[index] ?? at));
+  const usual = silences.toSorted((one, other) => one - other)[Math.floor((silences.length - 1) / 2)] ?? 0;
+  let passed = 0;
+  return times.map((at) => {
+    if (!line.has(at)) return (silences[passed - 1] ?? Infinity) > LONG_SILENCE * usual ? null : undefined;
+    passed++;
+    return line.get(at);
+  });
 }

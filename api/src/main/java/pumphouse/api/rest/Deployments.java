@@ -31,22 +31,29 @@ public record Deployments(StreamLog log, ApplicationControl applications) {
     /** As above, with another way to put the deployment in force. */
     public ObjectNode deploy(String name, Application application, Function<Deployment, DeployReport> deploying) {
         SqlText file = application.dashboard();
-        Value dashboard = null;
-        if (file != null) {
-            try {
-                dashboard = Value.parse(file.content().getBytes(StandardCharsets.UTF_8));
-                var unused = Dashboards.checked(dashboard);
-            } catch (RestException wrong) {
-                throw new ApplicationException(
-                        ApplicationException.Reason.INVALID, file.name() + ": " + wrong.getMessage());
-            }
-        }
+        Value dashboard = file == null ? null : dashboardIn(file);
         return deploy(
                 new Deployment(name, application.texts(), Map.of(), application.folder(), null),
                 application.streams(),
                 dashboard,
                 false,
                 deploying);
+    }
+
+    /** Stores a dashboard whose tables were not made by a deploy, such as views from the PostgreSQL port. */
+    public void ship(String name, SqlText file) {
+        new Dashboards(log).ship(name, Dashboards.checked(dashboardIn(file)));
+    }
+
+    private static Value dashboardIn(SqlText file) {
+        try {
+            Value dashboard = Value.parse(file.content().getBytes(StandardCharsets.UTF_8));
+            var unused = Dashboards.checked(dashboard);
+            return dashboard;
+        } catch (RestException wrong) {
+            throw new ApplicationException(
+                    ApplicationException.Reason.INVALID, file.name() + ": " + wrong.getMessage());
+        }
     }
 
     /** Creates no stream for an application that is wrong, and leaves an unchanged one running. Returns the API's report. */

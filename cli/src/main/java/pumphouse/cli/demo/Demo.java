@@ -76,20 +76,21 @@ public final class Demo implements Closeable {
             Feed feed = feedOf(name, started.log());
             run(name, feed, fresh ? now - feed.history().toSeconds() : now);
             Path sql = examples.resolve(name).resolve(name + ".sql");
+            Path dashboard = sql.resolveSibling("dashboard.json");
+            Deployments deployments = new Deployments(started.log(), started.applications());
             if (name.equals("user-logs")) {
                 createWarehouseView(started, new Statements().add(Files.readString(sql)));
+                deployments.ship(name, Application.readText(dashboard));
             } else {
-                Path dashboard = sql.resolveSibling("dashboard.json");
-                var unused = new Deployments(started.log(), started.applications())
-                        .deploy(
+                var unused = deployments.deploy(
+                        name,
+                        new Application(
                                 name,
-                                new Application(
-                                        name,
-                                        files(),
-                                        List.of(Application.readText(sql)),
-                                        List.of(),
-                                        List.of(),
-                                        Files.exists(dashboard) ? Application.readText(dashboard) : null));
+                                files(),
+                                List.of(Application.readText(sql)),
+                                List.of(),
+                                List.of(),
+                                Application.readText(dashboard)));
             }
         }
     }
