@@ -18,6 +18,8 @@ public non-sealed interface SinkConnector extends Connector {
     Destination open(Context context) throws Exception;
 
     /**
+     * What a sink is opened with.
+     *
      * @param writer 32 hexadecimal digits that no other sink of any server has, and that this one keeps through restarts
      *     and redeploys
      */

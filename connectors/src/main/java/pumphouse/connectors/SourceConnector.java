@@ -15,6 +15,8 @@ public non-sealed interface SourceConnector extends Connector {
     RecordSource open(Context context) throws Exception;
 
     /**
+     * What a source is opened with.
+     *
      * @param source the statement, with its layout and event time
      * @param start where to begin if there is no position. {@code latest} means the moment of this first opening, so the
      *     first fetch should give a position even if it has no record

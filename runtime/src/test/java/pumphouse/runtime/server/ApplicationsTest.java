@@ -92,6 +92,20 @@ class ApplicationsTest {
     }
 
     @Test
+    void aSinkOfAnAlertWritesNamesAsTypedToo() {
+        server.deploy(SOURCE + """
+                CREATE ALERT big ON numbers PARTITION BY note WHEN n > 0 MESSAGE 'big';
+                CREATE SINK of_alert FROM big WITH (connector = 'stream');
+                """);
+
+        server.put("numbers", "{\"n\":1,\"note\":\"a\"}");
+        server.pass(1);
+
+        assertThat(server.read("of_alert"))
+                .containsExactly("{\"note\":\"a\",\"STATE\":\"firing\",\"MESSAGE\":\"big\"}");
+    }
+
+    @Test
     void aSinkWritesNamesAsTypedOrFoldedAndTakesItsKeyFromAColumn() {
         server.deploy(SOURCE + """
                 CREATE STREAM copies (Amount INTEGER, partition_key VARCHAR);

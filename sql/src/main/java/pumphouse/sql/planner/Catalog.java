@@ -143,17 +143,9 @@ final class Catalog {
 
     /** The columns of the stream called {@code found}, as its declaration spells them. */
     List<String> spellings(Name name, String found) {
-        Statement definition = declarations.readable().get(found);
         Map<String, String> typed = new HashMap<>();
-        if (definition instanceof Statement.CreateStream stream) {
-            stream.columns()
-                    .forEach(column ->
-                            typed.put(column.name().value(), column.name().spelling()));
-        } else if (definition instanceof Statement.CreateSource source) {
-            source.columns()
-                    .forEach(column ->
-                            typed.put(column.name().value(), column.name().spelling()));
-        }
+        TypedNames.of(declarations.readable().get(found))
+                .forEach(column -> typed.putIfAbsent(column.value(), column.spelling()));
         Schema all = open(name).node().schema();
         Schema schema = sources.containsKey(found) ? sources.get(found).schema() : all;
         return schema.names().stream()
