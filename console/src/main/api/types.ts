@@ -50,7 +50,7 @@ export interface Connector {
 
 export interface Application {
   name: string;
-  state: 'RECOVERING' | 'RUNNING' | 'WAITING' | 'FAILING' | 'STOPPED';
+  state: 'RECOVERING' | 'RUNNING' | 'WAITING' | 'PAUSED' | 'FAILING' | 'STOPPED';
   problem: string | null;
   lag_ms: number;
   error_stream: string;

@@ -6,6 +6,7 @@ const STATES: Record<Application['state'], [Tone, string]> = {
   RUNNING: ['good', 'Running'],
   RECOVERING: ['warn', 'Recovering'],
   WAITING: ['muted', 'Waiting'],
+  PAUSED: ['bad', 'Paused'],
   FAILING: ['bad', 'Failing'],
   STOPPED: ['muted', 'Stopped'],
 };

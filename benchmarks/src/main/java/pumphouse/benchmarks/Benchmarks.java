@@ -12,6 +12,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pumphouse.benchmarks.job.Job;
 import pumphouse.benchmarks.job.NexmarkQuery;
+import pumphouse.benchmarks.server.Durable;
 import pumphouse.benchmarks.server.Ingest;
 import pumphouse.benchmarks.server.Latency;
 import pumphouse.benchmarks.server.Restart;
@@ -42,6 +43,7 @@ public final class Benchmarks implements Callable<Integer> {
         STARTUP,
         SCALE,
         INGEST,
+        DURABLE,
         LATENCY,
         RESTART,
         SOAK,
@@ -52,7 +54,7 @@ public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "traffic, narrow, join, stagger, nexmark, keys, startup or scale; for the server, ingest, latency, restart, soak, store or taxi.")
+                    "traffic, narrow, join, stagger, nexmark, keys, startup or scale; for the server, ingest, durable, latency, restart, soak, store or taxi.")
     Workload workload = Workload.TRAFFIC;
 
     @Mixin
@@ -96,6 +98,11 @@ public final class Benchmarks implements Callable<Integer> {
                 case STARTUP -> new Startup(settings).report();
                 case SCALE -> new Scale(settings).report();
                 case INGEST -> new Ingest(settings.size, settings.rounds, settings.javaOptions).report();
+                case DURABLE ->
+                    new Durable(settings.size, settings.rounds, settings.javaOptions)
+                            .report(throughput
+                                    .measure(Job.TRAFFIC, Contender.TWO_THREADS, List.of())
+                                    .eventsPerSecond());
                 case LATENCY -> new Latency(settings.size, settings.javaOptions).report();
                 case RESTART -> new Restart(settings.size, settings.rounds, settings.javaOptions).report();
                 case STORE -> new StoreWorkload(settings.size, settings.javaOptions).report();

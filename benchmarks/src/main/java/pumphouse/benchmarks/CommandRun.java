@@ -1,8 +1,6 @@
 package pumphouse.benchmarks;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,17 +66,7 @@ final class CommandRun {
 
     private static Answer answerIn(Path output) throws IOException {
         Answer.Builder answer = new Answer.Builder();
-        try (JsonParser parser = new JsonFactory().createParser(output.toFile())) {
-            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                switch (token) {
-                    case VALUE_NUMBER_INT -> answer.add(parser.getLongValue());
-                    case VALUE_STRING -> answer.add(parser.getText());
-                    case VALUE_NULL -> answer.addNull();
-                    case END_OBJECT -> answer.endRow();
-                    default -> {}
-                }
-            }
-        }
+        answer.addRows(new JsonFactory().createParser(output.toFile()));
         return answer.build();
     }
 }

@@ -11,27 +11,37 @@ import pumphouse.benchmarks.job.Outcome;
  * timed over whole windows, from the close of one to the close of another, and checked against the hand-written loop.
  */
 record OpenKeys(Settings settings) {
+    /** A window takes {@code laps}. The first {@code warmUp} windows are not timed. */
+    private record Windows(Job job, int laps, int warmUp, int timed) {
+        int count() {
+            return warmUp + timed;
+        }
+    }
+
+    private static final Windows FEWER = new Windows(Job.NARROW_MANY_KEYS, 1, 3, 6);
+    private static final Windows MORE = new Windows(Job.NARROW_MOST_KEYS, 12, 1, 2);
+
     void report() throws IOException, InterruptedException {
         settings.choose(List.of(Contender.PUMPHOUSE));
-        Measurement million = measure(Job.NARROW_MANY_KEYS, 1, 3, 6);
-        Measurement tenMillion = measure(Job.NARROW_MOST_KEYS, 12, 1, 2);
-        System.out.print(Measurement.table("keys, 4 GB heap", List.of(million, tenMillion)));
+        Measurement fewer = measure(FEWER);
+        Measurement more = measure(MORE);
+        System.out.print(Measurement.table("keys, 4 GB heap", List.of(fewer, more)));
         System.out.printf(
                 Locale.ROOT,
                 "%nkeys: the hand-written loop's answers; the speed with %,d keys open over that with %,d: %.2f%n",
-                tenMillion.answer().rows() / 3,
-                million.answer().rows() / 9,
-                tenMillion.eventsPerSecond() / million.eventsPerSecond());
+                more.answer().rows() / MORE.count(),
+                fewer.answer().rows() / FEWER.count(),
+                more.eventsPerSecond() / fewer.eventsPerSecond());
     }
 
-    private Measurement measure(Job job, int lapsPerWindow, int warmUpWindows, int timedWindows)
-            throws IOException, InterruptedException {
-        int laps = (warmUpWindows + timedWindows) * lapsPerWindow;
+    private Measurement measure(Windows windows) throws IOException, InterruptedException {
+        Job job = windows.job;
+        int laps = windows.count() * windows.laps;
         int lapEvents = job.lapEvents(settings.size);
         Outcome outcome = new Trial(Contender.PUMPHOUSE, List.of(job), laps, lapEvents)
                 .runSteadily(settings.javaOptions)
                 .get(0);
-        Measurement measurement = Measurement.ofAllLaps(job.title(), lapEvents, outcome, warmUpWindows * lapsPerWindow);
+        Measurement measurement = Measurement.ofAllLaps(job.title(), lapEvents, outcome, windows.warmUp * windows.laps);
         measurement.checkAgainst(Contender.LOOP.title(), Contender.byHand(job, job.laps(laps, lapEvents)));
         return measurement;
     }

@@ -41,13 +41,17 @@ record Throughput(Settings settings) {
         Map<Contender, Measurement> results = new EnumMap<>(Contender.class);
         for (Contender contender : settings.choose(Contender.of(job))) {
 
-            Trial trial =
-                    new Trial(contender, List.of(job), WARM_UP_LAPS + settings.rounds, job.lapEvents(settings.size));
-            Outcome outcome = trial.runSteadily(settings.javaOptions).get(0);
-            List<Long> rounds = outcome.lapNanos().subList(WARM_UP_LAPS, trial.laps());
-            results.put(contender, new Measurement(contender.title(), trial.lapEvents(), rounds, outcome.answer()));
+            results.put(contender, measure(job, contender, settings.javaOptions));
         }
         return results;
+    }
+
+    Measurement measure(Job job, Contender contender, List<String> javaOptions)
+            throws IOException, InterruptedException {
+        Trial trial = new Trial(contender, List.of(job), WARM_UP_LAPS + settings.rounds, job.lapEvents(settings.size));
+        Outcome outcome = trial.runSteadily(javaOptions).get(0);
+        List<Long> rounds = outcome.lapNanos().subList(WARM_UP_LAPS, trial.laps());
+        return new Measurement(contender.title(), trial.lapEvents(), rounds, outcome.answer());
     }
 
     /** Prints the lesser ratios, and returns the one to Flink. */

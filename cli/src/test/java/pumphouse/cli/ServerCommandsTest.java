@@ -106,7 +106,8 @@ class ServerCommandsTest extends WithServer {
                 .containsPattern("visits +1 +168 h");
         command("seek", "app", "whenever").exits(2);
         command("seek", "app", "latest").exits(0);
-        command("start", "app").exits(0);
+        assertThat(command("start", "app", "--state-limit", "plenty").err()).contains("such as 500MB");
+        command("start", "app", "--state-limit", "2 GB").exits(0);
         visit();
 
         output("app.counted").prints("{\"VISITS\":1}");

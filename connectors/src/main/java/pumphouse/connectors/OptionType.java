@@ -83,7 +83,8 @@ public record OptionType<T>(String description, Function<String, Optional<T>> re
         return new OptionType<>(narrower, text -> reader.apply(text).filter(condition));
     }
 
-    private static Optional<Long> bytes(String text) {
+    /** Reads a size, such as {@code 64 MB}. */
+    public static Optional<Long> bytes(String text) {
         return Optional.of(SIZE.matcher(text.strip()))
                 .filter(Matcher::matches)
                 .map(size -> Long.parseLong(size.group(1))

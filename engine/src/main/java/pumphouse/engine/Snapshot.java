@@ -61,24 +61,9 @@ public final class Snapshot {
                 sink.writeTo(output);
             }
         });
-        byte[] body = output.toBytes();
-        return ByteBuffer.allocate(body.length + Integer.BYTES)
-                .put(body)
-                .putInt(checksum(body, body.length))
-                .array();
-    }
-
-    /** How many bytes of a snapshot are each part's keyed state. */
-    public static Map<Part, Long> sizes(byte[] snapshot) {
-        Map<Part, Long> sizes = new LinkedHashMap<>();
-        read(snapshot)
-                .parts
-                .forEach((part, saved) -> sizes.put(
-                        part,
-                        saved.operators.stream()
-                                .mapToLong(SavedState::entryBytes)
-                                .sum()));
-        return sizes;
+        byte[] bytes = output.toBytes(Integer.BYTES);
+        int length = bytes.length - Integer.BYTES;
+        return ByteBuffer.wrap(bytes).putInt(length, checksum(bytes, length)).array();
     }
 
     /** Throws {@link IllegalArgumentException} if the bytes are damaged or of another format version. */

@@ -96,7 +96,7 @@ final class Catalog {
         return switch (status.state()) {
             case STOPPED -> Status.READY;
             case RECOVERING -> Status.STARTING;
-            case RUNNING, WAITING, FAILING -> Status.RUNNING;
+            case RUNNING, WAITING, PAUSED, FAILING -> Status.RUNNING;
         };
     }
 }

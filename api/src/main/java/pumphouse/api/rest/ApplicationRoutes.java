@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import pumphouse.connectors.OptionType;
 import pumphouse.connectors.StartPoint;
 import pumphouse.definitions.DeclaredStream;
 import pumphouse.log.StreamLog;
@@ -22,6 +23,8 @@ import pumphouse.sql.text.SqlText;
 
 /** The routes below {@code /api/applications}. */
 record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
+    private static final String STATE_LIMIT = "state_limit";
+
     private static final Set<String> BARE_SQL = Set.of("application/sql", "text/plain");
 
     Future<Void> list(Call call) {
@@ -40,7 +43,20 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
     }
 
     Future<Void> start(Call call) {
-        return statusAfter(call, applications::start);
+        return statusAfter(
+                call,
+                name -> {
+                    call.parameter(STATE_LIMIT)
+                            .ifPresent(size -> applications.limitState(
+                                    name,
+                                    OptionType.bytes(size)
+                                            .filter(bytes -> bytes > 0)
+                                            .orElseThrow(() -> RestException.invalid(
+                                                    STATE_LIMIT,
+                                                    STATE_LIMIT + " must be a size, such as 500MB or 2GB"))));
+                    applications.start(name);
+                },
+                STATE_LIMIT);
     }
 
     Future<Void> stop(Call call) {
@@ -160,9 +176,9 @@ record ApplicationRoutes(StreamLog log, ApplicationControl applications) {
                 .put("state_bytes", stage.stateBytes());
     }
 
-    private Future<Void> statusAfter(Call call, Consumer<String> action) {
+    private Future<Void> statusAfter(Call call, Consumer<String> action, String... parameters) {
         return call.answerWith(200, () -> {
-            call.expectOnly();
+            call.expectOnly(parameters);
             action.accept(call.name());
             return describe(find(applications, call.name()));
         });

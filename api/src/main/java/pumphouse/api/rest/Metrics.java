@@ -138,7 +138,7 @@ final class Metrics implements Closeable {
                 kind + ".bad.rows",
                 "Rows that failed for another reason",
                 stage.counts().errors() - stage.counts().late());
-        meters.gauge(kind + ".state.bytes", "Size of its state at the last snapshot", (double) stage.stateBytes());
+        meters.gauge(kind + ".state.bytes", "About how much memory its state takes", (double) stage.stateBytes());
     }
 
     /** To {@link File}, a file that is deleted meanwhile is empty, and no failure. */

@@ -1,7 +1,10 @@
 package pumphouse.benchmarks.job;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -94,6 +97,21 @@ public record Answer(long rows, long checksum) {
             }
             for (int index = 0; index < hashes.length; index++) {
                 endRow(keys[index], hashes[index]);
+            }
+        }
+
+        /** Takes rows that are JSON objects, and closes the parser. */
+        public void addRows(JsonParser json) throws IOException {
+            try (json) {
+                for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                    switch (token) {
+                        case VALUE_NUMBER_INT -> add(json.getLongValue());
+                        case VALUE_STRING -> add(json.getText());
+                        case VALUE_NULL -> addNull();
+                        case END_OBJECT -> endRow();
+                        default -> {}
+                    }
+                }
             }
         }
 

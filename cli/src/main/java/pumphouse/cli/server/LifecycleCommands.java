@@ -37,14 +37,24 @@ final class LifecycleCommands {
     /** {@code pumphouse start}. */
     @Command(
             name = "start",
-            header = "Start a stopped application, from where it had come.",
+            header = "Start a stopped or paused application, from where it had come.",
             customSynopsis = "pumphouse start NAME [OPTION...]",
             sortOptions = false,
-            footer = "%nExample:%n  pumphouse start taxi")
+            footer = "%nExample:%n  pumphouse start taxi --state-limit 2GB")
     static final class Start extends OnApplication {
+        @Option(
+                names = "--state-limit",
+                paramLabel = "SIZE",
+                description =
+                        "How much memory its state may take from now on (default: a quarter of the server's heap).")
+        @Nullable
+        String stateLimit;
+
         @Override
         String act(Client client, String path) throws IOException {
-            JsonNode problem = client.call("POST", path + "/start", null).path("problem");
+            String query = stateLimit == null ? "" : "?state_limit=" + Client.encode(stateLimit);
+            JsonNode problem =
+                    client.call("POST", path + "/start" + query, null).path("problem");
             return "is started" + (problem.isTextual() ? ", but: " + problem.asText() : "");
         }
     }

@@ -41,11 +41,6 @@ public final class SavedState {
         return shared;
     }
 
-    /** The size of the entries that have not been read. */
-    public long entryBytes() {
-        return groups.stream().mapToLong(StateInput::remaining).sum();
-    }
-
     /** The key groups of one partition, and what is still unread of the shared state. */
     public SavedState partition(int partition, int partitions) {
         return new SavedState(

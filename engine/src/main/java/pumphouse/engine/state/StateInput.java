@@ -67,10 +67,6 @@ public final class StateInput {
         };
     }
 
-    int remaining() {
-        return end - position;
-    }
-
     /** Another reader from the same position. */
     StateInput duplicate() {
         return new StateInput(bytes, position, end);

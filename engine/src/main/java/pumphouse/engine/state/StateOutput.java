@@ -79,7 +79,12 @@ public final class StateOutput {
     }
 
     public byte[] toBytes() {
-        return Arrays.copyOf(bytes, size);
+        return toBytes(0);
+    }
+
+    /** With {@code room} for more at the end. */
+    public byte[] toBytes(int room) {
+        return Arrays.copyOf(bytes, size + room);
     }
 
     void reset() {

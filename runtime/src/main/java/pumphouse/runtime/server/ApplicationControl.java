@@ -42,6 +42,12 @@ public interface ApplicationControl extends Closeable {
     /** Starts a stopped application from where it had come. */
     void start(String name);
 
+    /** Sets how much memory the application's state may take, for good. One that has paused at a lower limit goes on. */
+    default void limitState(String name, long bytes) {
+        throw new ApplicationException(
+                ApplicationException.Reason.INVALID, "Only an application that runs in the server has a state limit");
+    }
+
     /** Stops an application. Its windows stay open, and the log keeps its input until it has been read. */
     void stop(String name);
 
@@ -82,7 +88,7 @@ public interface ApplicationControl extends Closeable {
     /** The log's time when it was first deployed. */
     long firstDeployed(String name);
 
-    /** Completes once the output of all that is in the log now has been committed, or the application is not running. */
+    /** Completes once the output of all that is in the log now has been committed, or the application is stopped or paused. */
     CompletableFuture<Void> caughtUp(String name);
 
     /** As {@link #caughtUp}, and then waits until the application's tables show that output, however long the store is down. */

@@ -37,12 +37,14 @@ public record ApplicationStatus(
         RUNNING,
         /** Waiting for a first record, to discover a source's columns from. */
         WAITING,
+        /** Its state has passed its limit. */
+        PAUSED,
         /** It has failed, and is tried again from time to time. */
         FAILING,
         STOPPED
     }
 
-    /** A source or a pump. {@code stateBytes} is as of the last snapshot. */
+    /** A source or a pump. {@code stateBytes} is about how much memory its state takes. */
     public record Stage(String name, Counts counts, long stateBytes) {}
 
     /**

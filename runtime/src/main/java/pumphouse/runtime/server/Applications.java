@@ -127,6 +127,14 @@ public final class Applications implements ApplicationControl {
     }
 
     @Override
+    public synchronized void limitState(String name, long bytes) {
+        Deployed application = find(name);
+        StateLimit limit = new StateLimit(bytes);
+        registry.save(name, limit);
+        application.activeWorker().ifPresent(worker -> worker.limitState(limit));
+    }
+
+    @Override
     public synchronized void stop(String name) {
         resolveDoubts();
         Deployed application = find(name);

@@ -24,6 +24,7 @@ public final class Registry {
 
     private static final String APPLICATIONS = "application/";
     private static final String CURSORS = "cursor/";
+    private static final String STATE_LIMITS = "state-limit/";
     private static final String LAST_GENERATION = "generation";
     private static final String FILE = "file-";
 
@@ -70,6 +71,19 @@ public final class Registry {
         return new Cursor(stored.getLong(), stored.getLong());
     }
 
+    StateLimit stateLimit(String application) {
+        return log.value(STATE_LIMITS + application)
+                .map(stored -> new StateLimit(ByteBuffer.wrap(stored).getLong()))
+                .orElse(StateLimit.USUAL);
+    }
+
+    void save(String application, StateLimit limit) {
+        await(log.commit(new Transaction()
+                .put(
+                        STATE_LIMITS + application,
+                        ByteBuffer.allocate(Long.BYTES).putLong(limit.bytes()).array())));
+    }
+
     long nextGeneration() {
         long next = 1
                 + log.value(LAST_GENERATION)
@@ -96,6 +110,7 @@ public final class Registry {
         await(log.commit(new Transaction()
                 .delete(APPLICATIONS + name)
                 .delete(cursorKey(name))
+                .delete(STATE_LIMITS + name)
                 .delete(ErrorReplays.cursorKey(name))));
         log.stream(controlStream(name)).ifPresent(control -> await(log.deleteStream(control)));
     }

@@ -1,11 +1,9 @@
 package pumphouse.runtime.server;
 
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import pumphouse.engine.Part;
 import pumphouse.engine.Snapshot;
 import pumphouse.log.Receipt;
 
@@ -24,6 +22,9 @@ final class Snapshotter {
     /** Replaying this many takes about half a second. */
     static final long USUAL_RECORDS_BETWEEN = 500_000;
 
+    /** Loading this much of a snapshot takes about as long as replaying a record, so a large one is taken less often. */
+    private static final long BYTES_PER_RECORD = 32;
+
     private final Checkpoints checkpoints;
     private final Program program;
     private final Executor writer;
@@ -32,7 +33,7 @@ final class Snapshotter {
     private CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
     private long recordsAtLast;
     private long timeOfLast;
-    private volatile Map<Part, Long> sizes = Map.of();
+    private volatile long bytesOfLast;
 
     Snapshotter(
             Checkpoints checkpoints, Program program, Executor writer, long recordsBetween, Consumer<String> notices) {
@@ -44,15 +45,10 @@ final class Snapshotter {
         timeOfLast = checkpoints.log().now();
     }
 
-    /** The bytes of each part's state in the last snapshot. Any thread may ask. */
-    Map<Part, Long> sizes() {
-        return sizes;
-    }
-
     boolean isDue(long recordsTaken, long now) {
         long records = recordsTaken - recordsAtLast;
         return last.isDone()
-                && (records >= recordsBetween
+                && (records >= Math.max(recordsBetween, bytesOfLast / BYTES_PER_RECORD)
                         || now - timeOfLast >= (records > 0 ? INTERVAL_WITH_RECORDS : INTERVAL_WHEN_QUIET));
     }
 
@@ -75,6 +71,6 @@ final class Snapshotter {
 
     private void write(byte[] state, long position) {
         checkpoints.save(position, program, state);
-        sizes = Snapshot.sizes(state);
+        bytesOfLast = state.length;
     }
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -20,7 +21,8 @@ import pumphouse.store.StoreException;
 
 /**
  * The thread of one running application. It sleeps until the log commits something, and after any failure it waits and
- * then recovers, so that one application's trouble is no other's.
+ * then recovers, so that one application's trouble is no other's. Past its {@link StateLimit} it saves its state, lets go of
+ * the memory, and waits for another limit.
  */
 final class Worker {
     private static final Duration FIRST_RETRY = Duration.ofMillis(100);
@@ -28,6 +30,9 @@ final class Worker {
 
     /** Counts are published at least this often under load, in steps. */
     private static final int STEPS_BETWEEN_REPORTS = 64;
+
+    /** The state is weighed once in this many records. */
+    private static final int RECORDS_BETWEEN_WEIGHINGS = 4_096;
 
     private final Log log;
     private final Program program;
@@ -39,6 +44,11 @@ final class Worker {
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
     private final Probe probe;
     private volatile Progress progress;
+    private volatile StateLimit limit;
+
+    /** The limit at which it last paused. */
+    private volatile @Nullable StateLimit pausedAt;
+
     private volatile boolean waitingForTime;
     private long askedAboutTime;
     private volatile @Nullable LogFeed sleepingOn;
@@ -49,7 +59,11 @@ final class Worker {
             @Nullable String problem,
             long position,
             Map<Part, Counts> counts,
-            Map<Part, Long> sizes) {}
+            Map<Part, Long> sizes) {
+        Progress in(ApplicationStatus.State other, @Nullable String why) {
+            return new Progress(other, why, position, counts, sizes);
+        }
+    }
 
     private record Waiter(long position, CompletableFuture<Void> reached) {}
 
@@ -65,6 +79,7 @@ final class Worker {
                 new Registry(log).cursor(stored.name()).position(),
                 Map.of(),
                 Map.of());
+        limit = new Registry(log).stateLimit(stored.name());
         thread = new Thread(this::runUntilStopped, "application-" + stored.name());
         thread.setDaemon(true);
         probe = new Probe(program.plan(), thread);
@@ -79,7 +94,10 @@ final class Worker {
     }
 
     Progress progress() {
-        return progress;
+        Progress last = progress;
+        return last.state == ApplicationStatus.State.PAUSED && !limit.equals(pausedAt)
+                ? last.in(ApplicationStatus.State.RECOVERING, null)
+                : last;
     }
 
     /** Whether a window or an alert would be closed by the passing of time. */
@@ -87,12 +105,17 @@ final class Worker {
         return waitingForTime;
     }
 
-    /** Completes once the output of everything up to {@code position} is in the log, or the application stops. */
+    /** Completes once the output of everything up to {@code position} is in the log, or the application stops or pauses. */
     CompletableFuture<Void> reached(long position) {
         Waiter waiter = new Waiter(position, new CompletableFuture<>());
         waiters.add(waiter);
         LockSupport.unpark(thread);
         return waiter.reached.applyToEither(stopRequested, done -> null);
+    }
+
+    void limitState(StateLimit next) {
+        limit = next;
+        LockSupport.unpark(thread);
     }
 
     /** Asks the thread to commit, snapshot and end. */
@@ -133,14 +156,11 @@ final class Worker {
                     notices);
             try {
                 Registry.await(log.settle());
-                run(new Runner(log, program, stored, snapshotter, notices), snapshotter);
+                if (runUntilTooLarge(new Runner(log, program, stored, snapshotter, notices))) {
+                    awaitAnotherLimit();
+                }
             } catch (RuntimeException | VirtualMachineError failure) {
-                progress = new Progress(
-                        ApplicationStatus.State.FAILING,
-                        describe(failure),
-                        progress.position,
-                        progress.counts,
-                        progress.sizes);
+                progress = progress.in(ApplicationStatus.State.FAILING, describe(failure));
                 snapshotter.idle().join();
                 delay = progress.position > positionBefore
                         ? FIRST_RETRY
@@ -154,11 +174,27 @@ final class Worker {
         unsubscribe.run();
     }
 
-    private void run(Runner runner, Snapshotter snapshotter) {
+    /** Returns whether it has paused, rather than been stopped. */
+    private boolean runUntilTooLarge(Runner runner) {
+        Optional<String> breach = Optional.empty();
+        StateLimit weighedAgainst = null;
+        long weighedAt = 0;
         for (int steps = 1; !stopRequested.isDone(); steps++) {
+            LogFeed feed = runner.feed();
+            StateLimit current = limit;
+            if (!runner.isRecovering()
+                    && (!current.equals(weighedAgainst)
+                            || feed.recordsTaken() - weighedAt >= RECORDS_BETWEEN_WEIGHINGS)) {
+                weighedAgainst = current;
+                weighedAt = feed.recordsTaken();
+                breach = current.breach(stored.name(), feed.dataflow().stateBytes());
+                if (breach.isPresent()) {
+                    break;
+                }
+            }
             boolean busy = runner.work();
             if (!runner.isRecovering() && (!busy || steps % STEPS_BETWEEN_REPORTS == 0)) {
-                report(runner, snapshotter);
+                report(runner);
             }
             if (!busy) {
                 sleep(runner);
@@ -166,16 +202,39 @@ final class Worker {
         }
         runner.park().join();
         if (!runner.isRecovering()) {
-            report(runner, snapshotter);
+            report(runner);
+        }
+        if (breach.isPresent()) {
+            pausedAt = weighedAgainst;
+            progress = progress.in(ApplicationStatus.State.PAUSED, breach.get());
+        }
+        return breach.isPresent();
+    }
+
+    private void awaitAnotherLimit() {
+        waitingForTime = false;
+        while (!stopRequested.isDone()) {
+            // Those who wait are taken first: one who comes after a new limit must wait for what follows from it.
+            List<Waiter> waiting = List.copyOf(waiters);
+            if (!limit.equals(pausedAt)) {
+                break;
+            }
+            waiters.removeAll(waiting);
+            waiting.forEach(waiter -> waiter.reached.complete(null));
+            LockSupport.park(this);
         }
     }
 
-    private void report(Runner runner, Snapshotter snapshotter) {
+    private void report(Runner runner) {
         probe.answer(runner);
         LogFeed feed = runner.feed();
         long position = feed.position();
         progress = new Progress(
-                ApplicationStatus.State.RUNNING, null, position, feed.dataflow().counts(), snapshotter.sizes());
+                ApplicationStatus.State.RUNNING,
+                null,
+                position,
+                feed.dataflow().counts(),
+                feed.dataflow().stateBytes());
         // Asking can be slow, and a needless heartbeat does no harm.
         if (!waitingForTime || log.now() - askedAboutTime >= 1_000) {
             askedAboutTime = log.now();
