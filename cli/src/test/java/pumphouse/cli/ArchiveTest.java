@@ -30,14 +30,16 @@ import pumphouse.api.server.SettingsFile;
 import pumphouse.connectors.objects.ArchiveReader;
 import pumphouse.log.NewRecord;
 import pumphouse.log.Transaction;
+import pumphouse.runtime.connect.ConnectorStatus;
 import pumphouse.testkit.Eventually;
+import pumphouse.testkit.TestLambda;
 
 /** What a server gave, against what its raw archives give. */
 class ArchiveTest extends WithFiles {
     private static final int ROUNDS = 40;
     private static final int EACH_ROUND = 12;
 
-    /** The one goes by log time, and the other by event time, in two shards, with some rows too late. */
+    /** One source goes by log time; one by event time, in two shards, with some rows too late; and one is preprocessed. */
     private static final String SQL = """
             CREATE SOURCE clicks (page INTEGER) WITH (stream = 'clicks');
             CREATE SOURCE sales (page INTEGER, price INTEGER, sold TIMESTAMP)
@@ -46,6 +48,10 @@ class ArchiveTest extends WithFiles {
               WITH (connector = 'file', path = 'clicks', raw = true, format = 'parquet', buffer_size = '1 KB');
             CREATE SINK sales_archive FROM sales
               WITH (connector = 'file', path = 'sales', raw = true, compression = 'gzip', buffer_size = '4 KB');
+
+            CREATE SOURCE notes (length INTEGER) WITH (stream = 'notes', preprocess = 'measure');
+            CREATE SINK note_archive FROM notes WITH (connector = 'file', path = 'notes', raw = true, format = 'csv');
+            CREATE MATERIALIZED VIEW lengths AS SELECT length, COUNT(*) AS notes FROM notes GROUP BY 1;
 
             CREATE STREAM visits (t TIMESTAMP, page INTEGER, recent BIGINT);
             CREATE PUMP visiting AS INSERT INTO visits
@@ -62,13 +68,21 @@ class ArchiveTest extends WithFiles {
 
     /** The same views by another way, so that they must be rebuilt, and must come out as they were. */
     private static final String CHANGED = SQL.replace("FROM visits GROUP", "FROM visits WHERE recent > 0 GROUP")
+            .replace("FROM notes GROUP", "FROM notes WHERE length > 0 GROUP")
             .replace("FROM takings GROUP", "FROM takings WHERE total > 0 GROUP");
 
     private final AtomicLong now =
             new AtomicLong(Instant.parse("2024-03-01T10:59:45Z").toEpochMilli());
     private final Random random = new Random(7);
+    private final TestLambda measure = TestLambda.forEachRecord((record, answer) -> {
+        int length = TestLambda.textOf(record).length();
+        answer.put("result", List.of("Dropped", "ProcessingFailed", "Ok", "Ok").get(length))
+                .put("data", ("{\"length\":" + length + "}").getBytes(StandardCharsets.UTF_8));
+    });
+
     private Server server;
     private Path archives;
+    private int notesPut;
 
     @BeforeEach
     void runLive() throws IOException {
@@ -85,6 +99,7 @@ class ArchiveTest extends WithFiles {
     @AfterEach
     void stop() {
         server.close();
+        measure.close();
     }
 
     @Test
@@ -99,9 +114,9 @@ class ArchiveTest extends WithFiles {
                     .containsExactly(ROUNDS * EACH_ROUND, ROUNDS * EACH_ROUND, 2);
         }
 
-        long late =
+        long errorRows =
                 command("tail", "app.error_stream", "--no-follow").out().lines().count();
-        assertThat(late).isPositive();
+        assertThat(errorRows).isPositive();
         for (String stream : List.of("VISITS", "TAKINGS")) {
             Path errors = folder.resolve("errors");
             List<String> live =
@@ -116,10 +131,13 @@ class ArchiveTest extends WithFiles {
                             errors,
                             "--input",
                             "clicks=" + archives.resolve("clicks"),
-                            "sales=" + archives.resolve("sales"))
+                            "sales=" + archives.resolve("sales"),
+                            "notes=" + archives.resolve("notes"),
+                            "--lambda",
+                            measure.url())
                     .exits(3)
                     .prints(live.toArray(String[]::new));
-            assertThat(Files.readAllLines(errors)).hasSize((int) late);
+            assertThat(Files.readAllLines(errors)).hasSize((int) errorRows);
         }
 
         Invocation.of(
@@ -161,6 +179,7 @@ class ArchiveTest extends WithFiles {
         String live = views();
         server.close();
         start("other");
+        notesPut = 0;
         Path withoutSinks = file("app.sql", SQL.replaceAll("CREATE SINK[^;]*;", ""));
 
         command("deploy", withoutSinks, "--backfill", "clicks=" + folder)
@@ -185,15 +204,17 @@ class ArchiveTest extends WithFiles {
 
     private Path configuration() {
         try {
-            return file("server.yaml", "allow: {folders: [archives]}");
+            return file("server.yaml", "allow: {folders: [archives]}\nlambdas: {measure: '" + measure.url() + "'}");
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
     }
 
     private void putRound() {
+        notesPut += EACH_ROUND;
         long time = now.addAndGet(200 + random.nextInt(1500));
         put("clicks", () -> "{\"page\":%d}".formatted(random.nextInt(3)));
+        put("notes", () -> "x".repeat(random.nextInt(4)));
         put(
                 "sales",
                 () -> "{\"page\":%d,\"price\":%d,\"sold\":\"%s\"}"
@@ -214,14 +235,23 @@ class ArchiveTest extends WithFiles {
 
     /** Lets the source fall idle, and the last files of the archives fall due. */
     private void closeWindowsAndFiles() {
+        Eventually.passes(() -> {
+            now.addAndGet(20);
+            assertThat(connectors())
+                    .filteredOn(connector -> connector.name().equals("NOTES"))
+                    .singleElement()
+                    .matches(notes -> notes.rows() == notesPut);
+        });
         for (int step = 0; step < 80; step++) {
             now.addAndGet(4_000);
             server.applications().tick();
         }
         server.applications().tablesCurrent("app").join();
-        Eventually.passes(() -> assertThat(
-                        server.applications().status("app").orElseThrow().connectors())
-                .allMatch(sink -> sink.lagMillis() == 0));
+        Eventually.passes(() -> assertThat(connectors()).allMatch(sink -> sink.lagMillis() == 0));
+    }
+
+    private List<ConnectorStatus> connectors() {
+        return server.applications().status("app").orElseThrow().connectors();
     }
 
     private String views() {
@@ -229,8 +259,9 @@ class ArchiveTest extends WithFiles {
         String views = command("sql", "SELECT * FROM busy ORDER BY 1, 2")
                         .exits(0)
                         .out()
-                + command("sql", "SELECT * FROM earned ORDER BY 1").exits(0).out();
-        assertThat(views.lines()).hasSizeGreaterThanOrEqualTo(9);
+                + command("sql", "SELECT * FROM earned ORDER BY 1").exits(0).out()
+                + command("sql", "SELECT * FROM lengths ORDER BY 1").exits(0).out();
+        assertThat(views.lines()).hasSizeGreaterThanOrEqualTo(11);
         return views;
     }
 
@@ -240,6 +271,8 @@ class ArchiveTest extends WithFiles {
                 application,
                 "--backfill",
                 "clicks=clicks",
+                "--backfill",
+                "notes=notes",
                 "--backfill",
                 "sales=" + archives.resolve("sales"));
     }

@@ -30,6 +30,7 @@ import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.firehose.FirehoseClient;
 import software.amazon.awssdk.services.firehose.model.ExtendedS3DestinationConfiguration;
 import software.amazon.awssdk.services.firehose.model.FailureDescription;
+import software.amazon.awssdk.services.firehose.model.Processor;
 
 class DeliveriesTest extends WithClients {
     private static final String NAME = "clicks";
@@ -79,7 +80,9 @@ class DeliveriesTest extends WithClients {
                         .compressionFormat("GZIP")
                         .processingConfiguration(processing -> processing
                                 .enabled(true)
-                                .processors(processor -> processor.type("AppendDelimiterToRecord")))));
+                                .processors(Processor.builder()
+                                        .type("AppendDelimiterToRecord")
+                                        .build()))));
         // The key "k", and then the records "x" and "y".
         byte[] message = HexFormat.of().parseHex("0a016b" + "1a0508001a0178" + "1a0508001a0179");
         putInSource(ByteBuffer.allocate(message.length + 20)

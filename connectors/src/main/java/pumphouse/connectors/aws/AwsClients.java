@@ -31,6 +31,8 @@ public final class AwsClients {
     private AwsClients() {}
 
     /**
+     * Builds a client of any service.
+     *
      * @param resource the name or ARN of what the client is for
      * @param patience how long the service may stay silent
      */

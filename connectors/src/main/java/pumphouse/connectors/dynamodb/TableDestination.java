@@ -64,7 +64,7 @@ final class TableDestination implements Destination {
             }
         } catch (DynamoDbException failure) {
             if (failure.isThrottlingException()) {
-                throw new TryAgain(failure.getMessage());
+                throw new TryAgain(String.valueOf(failure.getMessage()));
             }
             throw failure;
         }
@@ -133,7 +133,7 @@ final class TableDestination implements Destination {
             throw new IOException("The keys of the table " + table + " have changed");
         }
         Deque<Integer> rows = rowsOf(keys.get(0));
-        parcel.refusals().report(List.of(new Parcel.Refusal(rows.removeLast(), failure.getMessage())));
+        parcel.refusals().report(List.of(new Parcel.Refusal(rows.removeLast(), String.valueOf(failure.getMessage()))));
         if (rows.isEmpty()) {
             waiting.remove(keys.get(0));
         }

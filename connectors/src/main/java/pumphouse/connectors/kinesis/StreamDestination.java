@@ -129,7 +129,7 @@ final class StreamDestination implements Destination {
                             .records(records.stream().map(Waiting::toEntry).toList()))
                     .records();
         } catch (ProvisionedThroughputExceededException throttled) {
-            throw new TryAgain(throttled.getMessage());
+            throw new TryAgain(String.valueOf(throttled.getMessage()));
         }
         Set<String> failedKeys = new HashSet<>();
         Deque<Waiting> again = new ArrayDeque<>();

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -136,7 +135,7 @@ public final class ArchiveReplay implements Closeable {
             if (firstLogTime == null) {
                 begin(run.get(0).logTime(), dataflow);
             }
-            Map<LogRecord, Optional<Incoming>> outcomes = preprocess(run);
+            IdentityHashMap<LogRecord, Optional<Incoming>> outcomes = preprocess(run);
             List<LogRecord> step = new ArrayList<>();
             for (LogRecord record : run) {
                 passTime(record.logTime(), step, dataflow);
@@ -197,8 +196,8 @@ public final class ArchiveReplay implements Closeable {
     }
 
     /** Has an entry for each record whose source has a function. */
-    private Map<LogRecord, Optional<Incoming>> preprocess(List<LogRecord> run) throws IOException {
-        Map<LogRecord, Optional<Incoming>> outcomes = new IdentityHashMap<>();
+    private IdentityHashMap<LogRecord, Optional<Incoming>> preprocess(List<LogRecord> run) throws IOException {
+        IdentityHashMap<LogRecord, Optional<Incoming>> outcomes = new IdentityHashMap<>();
         for (Track track : tracks) {
             if (track.function != null) {
                 List<LogRecord> own = run.stream()

@@ -27,6 +27,8 @@ public final class ArchiveRun {
     private ArchiveRun() {}
 
     /**
+     * Runs {@code plan} to the end of the archives.
+     *
      * @param archives the files for each source that has any, by its exact name. A source that has none shares those of
      *     one that reads the same durable stream
      * @param warnings is told of an archive that lacks files
