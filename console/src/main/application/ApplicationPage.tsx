@@ -35,7 +35,7 @@ function Details({ application }: { application: MeasuredApplication }) {
   const hasDashboard = useDashboards().data?.some((dashboard) => dashboard.name === name);
   const isAdmin = useIsAdmin();
   const [chosen, choose] = useState<string>();
-  const streams = graph?.edges.flatMap(({ stream }) => stream ?? []) ?? [];
+  const streams = graph?.edges.map(({ stream }) => stream) ?? [];
   const stream =
     streams.find((each) => each === chosen) ??
     streams.at(-1) ??
