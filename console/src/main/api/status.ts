@@ -7,7 +7,7 @@ import type { Alert, Application, Connector, Stream, Table } from './types';
 
 export interface MeasuredApplication extends Application {
   rate: Rate;
-  /** Rows that could not be decoded or computed. */
+  /** Rows that could not be decoded or computed, or that a sink refused. */
   errors: number;
   late: number;
   /** Sinks of every kind. */
@@ -27,7 +27,7 @@ function measured(application: Application): MeasuredApplication {
     ...connectors.filter(({ role }) => role === 'sink'),
     ...sinks
       .filter(({ target }) => target !== application.error_stream)
-      .map((sink): Connector => ({ ...sink, role: 'sink', connector: 'stream', lag_ms, problem: null })),
+      .map((sink): Connector => ({ ...sink, role: 'sink', connector: 'stream', refused: 0, lag_ms, problem: null })),
   ];
   return {
     ...application,
@@ -35,7 +35,7 @@ function measured(application: Application): MeasuredApplication {
       ['application', name],
       sum(sources, (source) => source.rows_out),
     ),
-    errors: sum(stages, (stage) => stage.errors),
+    errors: sum(stages, (stage) => stage.errors) + sum(outputs, (sink) => sink.refused),
     late: sum(stages, (stage) => stage.late_rows),
     outputs: outputs.map((sink) => ({ ...sink, rate: measure(['sink', name, sink.name], sink.rows) })),
   };

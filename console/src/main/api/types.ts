@@ -44,6 +44,7 @@ export interface Connector {
   role: 'source' | 'sink';
   connector: string;
   rows: number;
+  refused: number;
   lag_ms: number;
   problem: string | null;
 }

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { ApiError, request, route } from '../api/http';
 import type { DeployReport } from '../api/types';
 import { Dialog } from '../ui/Dialog';
-import { parseTime, utc } from '../ui/format';
+import { counted, parseTime, utc } from '../ui/format';
 import { Notice, Problem } from '../ui/Notice';
 import { useSettled } from '../ui/useSettled';
 import type { Draft } from './draft';
@@ -17,7 +17,12 @@ interface Props {
   onClose: () => void;
 }
 
-export function wouldLoseRows(error: Error | null): boolean {
+interface Upload {
+  unreadable: number;
+  warnings: string[];
+}
+
+function wouldLoseRows(error: Error | null): boolean {
   return error instanceof ApiError && `${error.message} ${error.refusal.hint ?? ''}`.includes('--discard');
 }
 
@@ -37,13 +42,28 @@ export function DeployDialog({ draft, isNew, onRename, onDeployed, onClose }: Pr
   const deploy = useMutation({
     mutationFn: async () => {
       await send(false);
-      if (sample && sendsSample) {
-        await request(route`/streams/${sample.stream}/file`, { query: { file: sample.file.name }, body: sample.file });
-      }
+      if (!sample || !sendsSample) return undefined;
+      return request<Upload>(route`/streams/${sample.stream}/file`, {
+        query: { file: sample.file.name },
+        body: sample.file,
+      });
     },
-    onSuccess: onDeployed,
+    onSuccess: (upload) => {
+      if (!upload?.unreadable) onDeployed();
+    },
   });
   const isReady = plan.isSuccess && name === draft.name && !deploy.isPending;
+
+  if (deploy.data?.unreadable) {
+    return (
+      <Dialog title={`Deployed ${name}`} onClose={onDeployed}>
+        <Notice tone="warn">
+          {counted(deploy.data.unreadable, 'record')} of the sample could not be read, and did not go in.
+          {deploy.data.warnings.map((warning) => `\n${warning}`)}
+        </Notice>
+      </Dialog>
+    );
+  }
 
   return (
     <Dialog

@@ -51,11 +51,12 @@ const STREAMS: ListingColumn<MeasuredStream>[] = [
 const SINKS: ListingColumn<NamedSink>[] = [
   {
     title: 'Name',
-    cell: ({ name, application, connector, problem }) => (
+    cell: ({ name, application, connector, problem, refused }) => (
       <>
         {name.toLowerCase()}
         <p className="muted small regular">
           <a href={link('applications', application)}>{application}</a> to {connector}
+          {refused > 0 && <span className="bad"> · {brief(refused)} refused</span>}
         </p>
         <p className="problem">{problem}</p>
       </>
