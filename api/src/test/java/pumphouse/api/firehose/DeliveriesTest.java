@@ -12,9 +12,9 @@ import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -52,8 +52,10 @@ class DeliveriesTest extends WithClients {
     @Test
     void recordsAreJoinedIntoAnObjectOnceItsIntervalHasPassedThoughTheServerRestarts() throws IOException {
         create(s3 -> s3.prefix("${HOME}/").bufferingHints(hints -> hints.intervalInSeconds(60)));
-        String time = DateTimeFormatter.ofPattern("yyyy/MM/dd/HH/'clicks-1-'yyyy-MM-dd-HH-mm-ss-")
-                .format(Instant.ofEpochMilli(now.get()).atOffset(ZoneOffset.UTC));
+        String time = String.format(
+                Locale.ROOT,
+                "%1$tY/%1$tm/%1$td/%1$tH/clicks-1-%1$tF-%1$tH-%1$tM-%1$tS-",
+                Instant.ofEpochMilli(now.get()).atOffset(ZoneOffset.UTC));
         put("a");
         pass(Duration.ofSeconds(59));
         restart(usualSettings());
