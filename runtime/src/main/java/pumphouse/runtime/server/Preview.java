@@ -161,7 +161,10 @@ public final class Preview {
                 step.logTimes()[position] = time;
             }
             running.process(step);
-            if (running.snapshot().toBytes().length > MOST_STATE_BYTES) {
+            if (running.stateBytes().values().stream()
+                            .mapToLong(Long::longValue)
+                            .sum()
+                    > MOST_STATE_BYTES) {
                 end("The preview's state passed %d MB, which is its limit. Deploy the draft to run it in full"
                         .formatted(MOST_STATE_BYTES >> 20));
             }
