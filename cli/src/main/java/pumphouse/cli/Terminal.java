@@ -56,6 +56,7 @@ public record Terminal(Input in, OutputStream out, OutputStream err, boolean out
     }
 
     /** Java 17 knows only whether input and output are both terminals, so a launcher that can tell more says which are. */
+    @SuppressWarnings("SystemConsoleNull") // The launcher that does not tell asks for the console of Java 17.
     private static String screens() {
         String told = System.getProperty("pumphouse.terminals");
         return told != null ? told : System.console() != null ? "out,in" : "";
