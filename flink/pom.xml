@@ -105,6 +105,7 @@
                 </goals>
                 <configuration>
                   <outputFile>${dist.folder}/pumphouse-job.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
                   <filters>
                     <filter>
                       <artifact>*:*</artifact>

@@ -42,6 +42,7 @@ public final class Benchmarks implements Callable<Integer> {
         KEYS,
         STARTUP,
         SCALE,
+        CLUSTER,
         INGEST,
         DURABLE,
         LATENCY,
@@ -54,7 +55,7 @@ public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "traffic, narrow, join, stagger, nexmark, keys, startup or scale; for the server, ingest, durable, latency, restart, soak, store or taxi.")
+                    "traffic, narrow, join, stagger, nexmark, keys, startup, scale or cluster; for the server, ingest, durable, latency, restart, soak, store or taxi.")
     Workload workload = Workload.TRAFFIC;
 
     @Mixin
@@ -97,6 +98,7 @@ public final class Benchmarks implements Callable<Integer> {
                 case KEYS -> new OpenKeys(settings).report();
                 case STARTUP -> new Startup(settings).report();
                 case SCALE -> new Scale(settings).report();
+                case CLUSTER -> new OnCluster(settings).report();
                 case INGEST -> new Ingest(settings.size, settings.rounds, settings.javaOptions).report();
                 case DURABLE ->
                     new Durable(settings.size, settings.rounds, settings.javaOptions)

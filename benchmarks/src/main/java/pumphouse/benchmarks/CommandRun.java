@@ -64,7 +64,7 @@ final class CommandRun {
         }
     }
 
-    private static Answer answerIn(Path output) throws IOException {
+    static Answer answerIn(Path output) throws IOException {
         Answer.Builder answer = new Answer.Builder();
         answer.addRows(new JsonFactory().createParser(output.toFile()));
         return answer.build();

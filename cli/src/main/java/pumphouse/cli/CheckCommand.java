@@ -5,6 +5,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import pumphouse.engine.spread.Cut;
 import pumphouse.runtime.application.Application;
 import pumphouse.sql.Explain;
 import pumphouse.sql.plan.Plan;
@@ -29,7 +30,7 @@ final class CheckCommand extends Subcommand {
     @Mixin
     ApplicationOptions applicationOptions = new ApplicationOptions();
 
-    @Option(names = "--explain", description = "Print the plan.")
+    @Option(names = "--explain", description = "Print the plan, and how it would be divided on Flink.")
     boolean explain;
 
     @Mixin
@@ -55,7 +56,7 @@ final class CheckCommand extends Subcommand {
     private void check(Application application, Terminal terminal) throws IOException {
         Plan plan = inputOptions.compile(application, terminal).plan();
         if (explain) {
-            terminal.print(Explain.of(plan).stripTrailing());
+            terminal.print(Explain.of(plan) + Cut.explain(plan).stripTrailing());
         }
         int pumps = plan.streams().stream()
                 .mapToInt(stream -> stream.pumps().size())

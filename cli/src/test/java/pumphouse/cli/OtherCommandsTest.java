@@ -40,7 +40,7 @@ class OtherCommandsTest extends WithFiles {
         assertThat(Invocation.withInput("{\"a\":1}", "check", application, "-i", "-", "--explain")
                         .exits(0)
                         .out())
-                .contains("SOURCE_SQL_STREAM_001", "is valid: 1 source, 1 stream, 1 pump");
+                .contains("SOURCE_SQL_STREAM_001", "ON FLINK", "is valid: 1 source, 1 stream, 1 pump");
     }
 
     @Test

@@ -25,7 +25,7 @@ public final class Submit {
     /** The JobManager's own causes come as the text of a stack trace. */
     static String causeOf(Throwable failure) {
         Throwable root = failure;
-        while (root.getCause() != null) {
+        while (root.getCause() != null && !(root instanceof IllegalArgumentException)) {
             root = root.getCause();
         }
         List<String> lines = (root instanceof IllegalArgumentException

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import pumphouse.benchmarks.BenchmarkFailure;
 
 /** A server in a process of its own, which does not outlive this one. */
-final class Service implements AutoCloseable {
+public final class Service implements AutoCloseable {
     static final String HOST = "127.0.0.1";
 
     /** Long enough for the launcher to build the program first. */
@@ -30,7 +30,7 @@ final class Service implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(stopper);
     }
 
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }

@@ -6,21 +6,21 @@ import java.nio.file.Path;
 import pumphouse.benchmarks.BenchmarkFailure;
 
 /** Runs the programs that set a workload up, or look at a server. */
-final class Tools {
+public final class Tools {
     private Tools() {}
 
     /** A file of this checkout. */
-    static String inCheckout(String path) {
+    public static String inCheckout(String path) {
         return Path.of(System.getProperty("pumphouse.root"), path).toString();
     }
 
     /** A program of the JDK that runs this one. */
-    static String ofJdk(String program) {
+    public static String ofJdk(String program) {
         return Path.of(System.getProperty("java.home"), "bin", program).toString();
     }
 
     /** Runs a command to its end, and gives what it printed. */
-    static String run(String... command) throws IOException, InterruptedException {
+    public static String run(String... command) throws IOException, InterruptedException {
         Process process;
         try {
             process = new ProcessBuilder(command).redirectErrorStream(true).start();
