@@ -195,7 +195,9 @@ record OnCluster(Settings settings) {
                     "-XX:TieredStopAtLevel=1",
                     "-Djava.io.tmpdir=" + workspace.file(""),
                     "-cp",
-                    String.join(File.pathSeparator, classPath),
+                    String.join(File.pathSeparator, classPath)
+                            + File.pathSeparator
+                            + System.getProperty("java.class.path"),
                     "pumphouse.benchmarks.flink.SqlSubmission",
                     Files.writeString(workspace.file("traffic.flink.sql"), sql).toString()));
             options.forEach((name, value) -> command.add(name + "=" + value));
