@@ -95,7 +95,7 @@ public final class LocalCluster implements AutoCloseable {
         }
     }
 
-    /** Ends a job, and returns how many bytes its tasks sent one another. */
+    /** Ends a job, and returns how many bytes its tasks sent one another. What a source has read is Kafka's. */
     public long end(String job) throws IOException, InterruptedException {
         var unused = call("PATCH", job + "?mode=cancel");
         JsonNode details = call("GET", job);
@@ -104,6 +104,7 @@ public final class LocalCluster implements AutoCloseable {
         }
         return details.path("vertices")
                 .valueStream()
+                .filter(vertex -> !vertex.path("name").asText().startsWith("Source"))
                 .mapToLong(vertex -> vertex.at("/metrics/read-bytes").asLong())
                 .sum();
     }
