@@ -11,6 +11,7 @@ export const appearance = [
     HighlightStyle.define([
       { tag: tags.keyword, color: 'var(--keyword)' },
       { tag: [tags.typeName, tags.standard(tags.name)], color: 'var(--accent)' },
+      { tag: tags.special(tags.string), color: 'var(--text)' },
       { tag: tags.string, color: 'var(--good)' },
       { tag: [tags.number, tags.bool, tags.null], color: 'var(--warn)' },
       { tag: tags.comment, color: 'var(--muted)', fontStyle: 'italic' },
