@@ -71,6 +71,9 @@ public final class Benchmarks implements Callable<Integer> {
     @Option(names = "--minutes", paramLabel = "N", description = "How long soak runs (default: 20).")
     int minutes = 20;
 
+    @Option(names = "--json", description = "Gives taxi its fares as JSON, in place of CSV.")
+    boolean json;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -109,7 +112,7 @@ public final class Benchmarks implements Callable<Integer> {
                 case RESTART -> new Restart(settings.size, settings.rounds, settings.javaOptions).report();
                 case STORE -> new StoreWorkload(settings.size, settings.javaOptions).report();
                 case TAXI ->
-                    new Taxi(settings.size, settings.rounds, settings.javaOptions)
+                    new Taxi(json, settings.size, settings.rounds, settings.javaOptions)
                             .report(settings.choose(List.of(Contender.PUMPHOUSE, Contender.FLINK)));
                 case SOAK -> new Soak(minutes, settings.javaOptions).report();
             }

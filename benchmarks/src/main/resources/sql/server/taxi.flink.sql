@@ -1,16 +1,18 @@
 -- The clients' batches and buffers are as large as those of Pumphouse.
 
 CREATE TABLE fares (
+    `key`             BIGINT,
+    fare_amount       DOUBLE,
     pickup_datetime   TIMESTAMP(3),
-    pickup_latitude   DOUBLE,
     pickup_longitude  DOUBLE,
-    dropoff_latitude  DOUBLE,
+    pickup_latitude   DOUBLE,
     dropoff_longitude DOUBLE,
-    fare_amount       DOUBLE)
-  WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '@BROKERS@', 'topic' = 'fares', 'format' = 'json',
+    dropoff_latitude  DOUBLE,
+    passenger_count   INTEGER)
+  WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '@BROKERS@', 'topic' = 'fares', 'format' = '@FORMAT@',
         'scan.startup.mode' = 'earliest-offset',
         'properties.isolation.level' = 'read_committed',
-        'properties.max.poll.records' = '5000',
+        'properties.max.poll.records' = '20000',
         'properties.receive.buffer.bytes' = '-1');
 
 CREATE TABLE rides (
@@ -22,8 +24,8 @@ CREATE TABLE rides (
         'sink.transactional-id-prefix' = 'taxi',
         'sink.transaction-naming-strategy' = 'POOLING',
         'properties.transaction.timeout.ms' = '600000',
-        'properties.batch.size' = '262144',
-        'properties.linger.ms' = '20',
+        'properties.batch.size' = '1048576',
+        'properties.linger.ms' = '500',
         'properties.buffer.memory' = '67108864',
         'properties.send.buffer.bytes' = '-1');
 

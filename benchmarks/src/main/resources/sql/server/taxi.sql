@@ -1,13 +1,15 @@
 -- The pipeline of examples/taxi, between two topics.
 
 CREATE SOURCE fares (
+    "key"             BIGINT,
+    fare_amount       DOUBLE,
     pickup_datetime   TIMESTAMP,
-    pickup_latitude   DOUBLE,
     pickup_longitude  DOUBLE,
-    dropoff_latitude  DOUBLE,
+    pickup_latitude   DOUBLE,
     dropoff_longitude DOUBLE,
-    fare_amount       DOUBLE)
-  WITH (connector = 'kafka', brokers = '@BROKERS@', topic = 'fares');
+    dropoff_latitude  DOUBLE,
+    passenger_count   INTEGER)
+  WITH (connector = 'kafka', brokers = '@BROKERS@', topic = 'fares', format = '@FORMAT@');
 
 CREATE FUNCTION in_new_york(latitude DOUBLE, longitude DOUBLE) RETURNS BOOLEAN CONTAINS SQL
   RETURN latitude BETWEEN 40.49 AND 40.92 AND longitude BETWEEN -74.27 AND -73.68;

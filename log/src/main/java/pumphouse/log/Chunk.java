@@ -62,6 +62,9 @@ final class Chunk {
     static boolean decode(byte[] chunk, long stream, int shard, long after, Predicate<LogRecord> taker) {
         ByteBuffer bytes = ByteBuffer.wrap(chunk);
         long logTime = bytes.getLong();
+        String key = "";
+        int keyStart = 0;
+        int keyEnd = 0;
         while (bytes.hasRemaining()) {
             long position = bytes.getLong();
             long rowtime = bytes.getLong();
@@ -69,7 +72,11 @@ final class Chunk {
             int dataLength = bytes.getInt();
             int dataStart = bytes.position() + keyLength;
             if (position > after) {
-                String key = new String(chunk, bytes.position(), keyLength, StandardCharsets.UTF_8);
+                if (!Arrays.equals(chunk, keyStart, keyEnd, chunk, bytes.position(), dataStart)) {
+                    keyStart = bytes.position();
+                    keyEnd = dataStart;
+                    key = new String(chunk, keyStart, keyLength, StandardCharsets.UTF_8);
+                }
                 byte[] data = Arrays.copyOfRange(chunk, dataStart, dataStart + dataLength);
                 if (!taker.test(new LogRecord(stream, shard, position, logTime, key, data, rowtime))) {
                     return false;

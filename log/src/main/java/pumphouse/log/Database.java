@@ -81,7 +81,13 @@ final class Database implements AutoCloseable {
     }
 
     void write(List<Storage.Change> changes) throws RocksDBException {
-        try (WriteBatch batch = new WriteBatch()) {
+        // A batch that grows copies all that it holds each time it doubles.
+        long bytes = changes.stream()
+                .mapToLong(change -> change instanceof Storage.Put put && put.value() != null
+                        ? put.key().length + 32L + put.value().length
+                        : 0)
+                .sum();
+        try (WriteBatch batch = new WriteBatch((int) Math.min(bytes, Integer.MAX_VALUE))) {
             for (Storage.Change change : changes) {
                 if (change instanceof Storage.Erase erase) {
                     batch.deleteRange(family(erase.space()), erase.from(), erase.to());

@@ -13,7 +13,7 @@ public final class GeohashFunction extends ScalarFunction {
     /** For a point that is not on the map's upper or right edge, and at most 12 digits. */
     @DataTypeHint(value = "STRING", bridgedTo = StringData.class)
     public StringData eval(Double latitude, Double longitude, int length) {
-        long bits = spread((long) ((longitude + 180) / 360 * (1 << BITS))) << 1
+        long bits = (spread((long) ((longitude + 180) / 360 * (1 << BITS))) << 1)
                 | spread((long) ((latitude + 90) / 180 * (1 << BITS)));
         byte[] text = new byte[length];
         for (int index = 0; index < length; index++) {
@@ -24,10 +24,10 @@ public final class GeohashFunction extends ScalarFunction {
 
     /** Puts a zero before each of the lower 32 bits. */
     private static long spread(long number) {
-        long bits = (number | number << 16) & 0x0000ffff0000ffffL;
-        bits = (bits | bits << 8) & 0x00ff00ff00ff00ffL;
-        bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0fL;
-        bits = (bits | bits << 2) & 0x3333333333333333L;
-        return (bits | bits << 1) & 0x5555555555555555L;
+        long bits = (number | (number << 16)) & 0x0000ffff0000ffffL;
+        bits = (bits | (bits << 8)) & 0x00ff00ff00ff00ffL;
+        bits = (bits | (bits << 4)) & 0x0f0f0f0f0f0f0f0fL;
+        bits = (bits | (bits << 2)) & 0x3333333333333333L;
+        return (bits | (bits << 1)) & 0x5555555555555555L;
     }
 }

@@ -11,7 +11,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import pumphouse.benchmarks.job.Answer;
 
-/** Invented taxi fares in JSON, with the columns of New York's data. The same ones come each time. */
+/** Invented taxi fares in CSV or JSON, with the columns of New York's data. The same ones come each time. */
 final class Fares {
     /** As in the real data, about one ride in 44 has no position. */
     private static final int ONE_ASTRAY_IN = 44;
@@ -25,24 +25,28 @@ final class Fares {
             .mapToObj(second -> TIME.format(FIRST.plusSeconds(second)))
             .toArray(String[]::new);
     private final StringBuilder text = new StringBuilder();
+    private final boolean json;
     private long made;
     private long inNewYork;
+
+    Fares(boolean json) {
+        this.json = json;
+    }
 
     byte[] next() {
         boolean astray = random.nextInt(ONE_ASTRAY_IN) == 0;
         inNewYork += astray ? 0 : 1;
         text.setLength(0);
-        text.append("{\"key\":").append(++made);
-        text.append(",\"fare_amount\":")
-                .append(3 + random.nextInt(60))
-                .append('.')
-                .append(random.nextInt(10));
-        text.append(",\"pickup_datetime\":\"")
+        field("key").append(++made);
+        field("fare_amount").append(3 + random.nextInt(60)).append('.').append(random.nextInt(10));
+        String quote = json ? "\"" : "";
+        field("pickup_datetime")
+                .append(quote)
                 .append(times[random.nextInt(times.length)])
-                .append('"');
-        addPoint("pickup", false);
-        addPoint("dropoff", astray);
-        text.append(",\"passenger_count\":").append(1 + random.nextInt(6)).append('}');
+                .append(quote);
+        addPoint("pickup_longitude", "pickup_latitude", false);
+        addPoint("dropoff_longitude", "dropoff_latitude", astray);
+        field("passenger_count").append(1 + random.nextInt(6)).append(json ? "}" : "");
         return text.toString().getBytes(StandardCharsets.US_ASCII);
     }
 
@@ -53,12 +57,12 @@ final class Fares {
 
     /** Adds a result's names and values. The engines spell equal numbers differently, and only one writes zero milliseconds. */
     static void addTo(Answer.Builder answer, byte[] ride) throws IOException {
-        try (JsonParser json = Endpoint.JSON.createParser(ride).enable(JsonParser.Feature.USE_FAST_DOUBLE_PARSER)) {
-            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+        try (JsonParser tokens = Endpoint.JSON.createParser(ride).enable(JsonParser.Feature.USE_FAST_DOUBLE_PARSER)) {
+            for (JsonToken token = tokens.nextToken(); token != null; token = tokens.nextToken()) {
                 if (token.isNumeric()) {
-                    answer.add(Double.doubleToLongBits(json.getDoubleValue()));
+                    answer.add(Double.doubleToLongBits(tokens.getDoubleValue()));
                 } else {
-                    String word = json.getText();
+                    String word = tokens.getText();
                     answer.add(word.endsWith(".000") ? word.substring(0, word.length() - ".000".length()) : word);
                 }
             }
@@ -66,10 +70,19 @@ final class Fares {
         answer.endRow();
     }
 
-    private void addPoint(String end, boolean astray) {
-        text.append(",\"").append(end).append("_longitude\":");
+    private StringBuilder field(String name) {
+        if (!text.isEmpty()) {
+            text.append(',');
+        } else if (json) {
+            text.append('{');
+        }
+        return json ? text.append('"').append(name).append("\":") : text;
+    }
+
+    private void addPoint(String longitude, String latitude, boolean astray) {
+        field(longitude);
         addDegrees(astray ? 0 : -random.nextInt(73_750_000, 74_050_000));
-        text.append(",\"").append(end).append("_latitude\":");
+        field(latitude);
         addDegrees(astray ? 0 : random.nextInt(40_600_000, 40_880_000));
     }
 

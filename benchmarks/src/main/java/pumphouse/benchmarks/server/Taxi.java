@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import pumphouse.benchmarks.BenchmarkFailure;
 import pumphouse.benchmarks.Contender;
 import pumphouse.benchmarks.Processes;
@@ -22,8 +23,9 @@ import pumphouse.benchmarks.job.Answer;
 /** Runs the taxi pipeline from Kafka to Kafka, exactly once, with each contender on one core and a broker of its own. */
 public final class Taxi {
     private static final int RECORDS_PER_ROUND = 1_000_000;
-    private static final int WARM_UP_ROUNDS = 3;
+    private static final int WARM_UP_ROUNDS = 4;
 
+    private final boolean json;
     private final int records;
     private final int rounds;
     private final List<String> javaOptions;
@@ -31,10 +33,13 @@ public final class Taxi {
     /** Both speeds are in records a second: of the median round by the clock, and of all timed rounds by processor time. */
     private record Result(Contender contender, double byClock, double byProcessor, Answer answer) {}
 
-    public Taxi(double size, int rounds, List<String> javaOptions) {
+    /** @param json whether the fares are JSON objects, rather than lines of CSV as in the example */
+    public Taxi(boolean json, double size, int rounds, List<String> javaOptions) {
         this.records = (int) Math.ceil(RECORDS_PER_ROUND * size);
+        this.json = json;
         this.rounds = rounds;
-        this.javaOptions = javaOptions;
+        this.javaOptions =
+                Stream.concat(Trial.STEADY_JVM.stream(), javaOptions.stream()).toList();
     }
 
     /** With both contenders, Pumphouse comes first. */
@@ -89,7 +94,7 @@ public final class Taxi {
         try (Workspace workspace = new Workspace();
                 Service broker = kafka.start(workspace, false)) {
             String brokers = Service.HOST + ":" + broker.port();
-            try (TaxiTopics topics = new TaxiTopics(brokers);
+            try (TaxiTopics topics = new TaxiTopics(brokers, new Fares(json));
                     Service server = contender == Contender.FLINK
                             ? startFlink(workspace, kafka, brokers, pin)
                             : new Installation(workspace, javaOptions)
@@ -124,7 +129,7 @@ public final class Taxi {
         int port = Service.freePort();
         List<String> command = new ArrayList<>(pin);
         command.add(Tools.ofJdk("java"));
-        command.addAll(Trial.STEADY_JVM);
+
         command.addAll(List.of(
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
                 "-Djava.io.tmpdir=" + workspace.file(""),
@@ -146,11 +151,13 @@ public final class Taxi {
         return Service.start("Flink", new ProcessBuilder(command), port, workspace.file("flink.log"));
     }
 
-    /** Writes a script with the brokers' address in it, and gives its path. */
-    private static String sql(String name, Workspace workspace, String brokers) throws IOException {
+    /** Writes a script with the brokers' address and the format in it, and gives its path. */
+    private String sql(String name, Workspace workspace, String brokers) throws IOException {
         try (InputStream script = requireNonNull(Taxi.class.getResourceAsStream("/sql/server/" + name))) {
             String text = new String(script.readAllBytes(), StandardCharsets.UTF_8);
-            return Files.writeString(workspace.file(name), text.replace("@BROKERS@", brokers))
+            return Files.writeString(
+                            workspace.file(name),
+                            text.replace("@BROKERS@", brokers).replace("@FORMAT@", json ? "json" : "csv"))
                     .toString();
         }
     }

@@ -25,13 +25,14 @@ final class TaxiTopics implements AutoCloseable {
     private static final int PARTITIONS = 4;
     private static final Duration LONGEST_ROUND = Duration.ofMinutes(5);
 
-    private final Fares fares = new Fares();
+    private final Fares fares;
     private final Answer.Builder answer = new Answer.Builder();
     private final KafkaProducer<byte[], byte[]> producer;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private long received;
 
-    TaxiTopics(String brokers) {
+    TaxiTopics(String brokers, Fares fares) {
+        this.fares = fares;
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", brokers))) {
             admin.createTopics(Stream.of(FARES, RIDES)
                             .map(name -> new NewTopic(name, PARTITIONS, (short) 1))

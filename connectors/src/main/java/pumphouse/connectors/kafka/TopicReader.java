@@ -184,7 +184,7 @@ final class TopicReader implements RecordSource {
                 "allow.auto.create.topics",
                 false,
                 "max.poll.records",
-                5000,
+                20_000,
                 "fetch.max.bytes",
                 4 << 20,
                 "receive.buffer.bytes",

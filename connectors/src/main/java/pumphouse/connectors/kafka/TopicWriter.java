@@ -40,6 +40,11 @@ final class TopicWriter implements Destination {
     private static final int FRAMING_BYTES = 100;
 
     private static final int LARGEST_RECORD = 32 << 20;
+    private static final int LARGEST_BATCH = 1 << 20;
+
+    /** Each partition has a batch open, at its full size, and together they must leave room in the producer's buffer. */
+    private static final int OPEN_BATCH_BYTES = 16 << 20;
+
     private static final Duration TIME_TO_ABORT = Duration.ofSeconds(2);
 
     private final String topic;
@@ -56,7 +61,7 @@ final class TopicWriter implements Destination {
 
     private String committed = "";
 
-    private TopicWriter(SinkConnector.Context context, int largestRecord) {
+    private TopicWriter(SinkConnector.Context context, int partitions, int largestRecord) {
         Settings settings = context.settings();
         Cargo cargo = context.cargo();
         this.largestRecord = largestRecord;
@@ -83,9 +88,10 @@ final class TopicWriter implements Destination {
                 "compression.type",
                 settings.get(KafkaSink.COMPRESSION),
                 "batch.size",
-                Math.min(largestRecord, 256 << 10),
+                Math.min(Math.min(largestRecord, LARGEST_BATCH), OPEN_BATCH_BYTES / partitions),
+                // The commit sends whatever is waiting.
                 "linger.ms",
-                20,
+                500,
                 "max.request.size",
                 largestRecord,
                 "buffer.memory",
@@ -97,10 +103,11 @@ final class TopicWriter implements Destination {
 
     static Destination open(SinkConnector.Context context) throws IOException, InterruptedException {
         try (Topic topic = new Topic(context.settings())) {
-            topic.describe();
+            int partitions = topic.describe().partitions().size();
             Optional<Long> stated = context.settings().find(KafkaSink.MAX_RECORD_SIZE);
             return new TopicWriter(
                     context,
+                    partitions,
                     stated.isPresent() ? stated.get().intValue() : Math.min(topic.largestBatch(), LARGEST_RECORD));
         }
     }

@@ -11,6 +11,7 @@ import pumphouse.formats.value.Words;
 public final class OutputBuffer {
     private static final int FULL = 1 << 16;
     private static final int LONGEST_INTEGER = 20;
+    private static final long EIGHT_DIGITS = 100_000_000;
 
     private byte[] bytes = new byte[64];
     private int size;
@@ -52,15 +53,25 @@ public final class OutputBuffer {
         size = NumberOutput.outputLong(value, bytes, size);
     }
 
-    /** Adds the last {@code width} digits of {@code value}, which is not negative. */
+    /** Adds the last {@code width} digits of {@code value}, which is not negative. The width is at least 1. */
     void addDigits(long value, int width) {
-        reserve(width);
-        long rest = value;
-        for (int index = size + width - 1; index >= size; index--) {
-            bytes[index] = (byte) ('0' + rest % 10);
-            rest /= 10;
+        if (width > Long.BYTES) {
+            addDigits(value / EIGHT_DIGITS, width - Long.BYTES);
         }
-        size += width;
+        int last = Math.min(width, Long.BYTES);
+        reserve(Long.BYTES);
+        long digits = Words.eightDigits((int) (value % EIGHT_DIGITS)) | ('0' * Words.ONES);
+        Words.put(bytes, size, digits >>> (Byte.SIZE * (Long.BYTES - last)));
+        size += last;
+    }
+
+    /** Adds three numbers of two digits with a mark between them, as in {@code 09:30:00}. */
+    void addThreePairs(int first, int second, int third, char mark) {
+        reserve(Long.BYTES);
+        long digits = Words.eightDigits(first * 1_000_000 + second * 1000 + third);
+        long template = 0x3030003030003030L | (mark * 0x0000010000010000L);
+        Words.put(bytes, size, digits | template);
+        size += Long.BYTES;
     }
 
     /** Adds a point and eight places, without the zeros that end them, but with at least one. */
@@ -68,7 +79,7 @@ public final class OutputBuffer {
         reserve(1 + Long.BYTES);
         long digits = Words.eightDigits(hundredMillionths);
         bytes[size] = '.';
-        Words.put(bytes, size + 1, digits | '0' * Words.ONES);
+        Words.put(bytes, size + 1, digits | ('0' * Words.ONES));
         size += 1 + Math.max(1, Long.BYTES - Long.numberOfLeadingZeros(digits) / Byte.SIZE);
     }
 

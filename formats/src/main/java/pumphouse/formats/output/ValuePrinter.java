@@ -102,20 +102,13 @@ public final class ValuePrinter {
             out.add(date.toString());
             return;
         }
-        out.addDigits(date.getYear(), 4);
-        out.add('-');
-        out.addDigits(date.getMonthValue(), 2);
-        out.add('-');
-        out.addDigits(date.getDayOfMonth(), 2);
+        out.addDigits(date.getYear() / 100, 2);
+        out.addThreePairs(date.getYear() % 100, date.getMonthValue(), date.getDayOfMonth(), '-');
     }
 
     private static void printTime(long millis, OutputBuffer out) {
         int ofDay = (int) Math.floorMod(millis, DAY);
-        out.addDigits(ofDay / 3_600_000, 2);
-        out.add(':');
-        out.addDigits(ofDay / 60_000 % 60, 2);
-        out.add(':');
-        out.addDigits(ofDay / 1000 % 60, 2);
+        out.addThreePairs(ofDay / 3_600_000, ofDay / 60_000 % 60, ofDay / 1000 % 60, ':');
         out.add('.');
         out.addDigits(ofDay % 1000, 3);
     }

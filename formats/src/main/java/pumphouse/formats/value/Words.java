@@ -26,11 +26,11 @@ public final class Words {
 
     /** Each byte is the value, from 0 to 9, of one digit of a number below 100,000,000. The products divide by 100 and by 10. */
     public static long eightDigits(int number) {
-        long fours = number / 10_000 | (long) (number % 10_000) << 32;
-        long hundreds = (fours * 10_486 >>> 20) & 0x0000007f0000007fL;
-        long pairs = hundreds | (fours - 100 * hundreds) << 16;
-        long tens = (pairs * 103 >>> 10) & 0x000f000f000f000fL;
-        return tens | (pairs - 10 * tens) << 8;
+        long fours = (number / 10_000) | ((long) (number % 10_000) << 32);
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007f0000007fL;
+        long pairs = hundreds | ((fours - 100 * hundreds) << 16);
+        long tens = ((pairs * 103) >>> 10) & 0x000f000f000f000fL;
+        return tens | ((pairs - 10 * tens) << 8);
     }
 
     /** Keeps the first {@code count} bytes of a word: none if it is negative, all if it is over eight. */

@@ -2,6 +2,7 @@ package pumphouse.runtime.connect;
 
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.Incoming;
 import pumphouse.log.LogRecord;
@@ -21,6 +22,9 @@ public final class Inbound {
     private static final char CAUGHT_UP = 'c';
     private static final char BEHIND = 'b';
     private static final int LONGEST_KEY = 4_096;
+    private static final String[] KEYLESS_FRAMES = IntStream.range(0, 256)
+            .mapToObj(partition -> USES.substring(0, 1) + partition + ':')
+            .toArray(String[]::new);
 
     /** How many partitions a connector has, and whether it is healthy and has all their records. */
     public record Report(int partitions, boolean caughtUp) {}
@@ -74,6 +78,8 @@ public final class Inbound {
     }
 
     private static NewRecord framed(char letter, int number, String rest, byte[] data) {
-        return new NewRecord("" + letter + number + ':' + rest, BigInteger.ZERO, data, NewRecord.NO_ROWTIME);
+        boolean usual = letter == USES.charAt(0) && number < KEYLESS_FRAMES.length && rest.isEmpty();
+        String frame = usual ? KEYLESS_FRAMES[number] : "" + letter + number + ':' + rest;
+        return new NewRecord(frame, BigInteger.ZERO, data, NewRecord.NO_ROWTIME);
     }
 }
