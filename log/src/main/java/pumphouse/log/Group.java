@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The requests that share one write, and so one sync and one log time. Each method checks its request before it changes
@@ -29,6 +30,12 @@ final class Group {
     private final Map<Long, Router> routers = new HashMap<>();
     private SortedMap<String, StreamInfo> streams;
     private long position;
+
+    // A record mostly goes where the one before it went.
+    private String lastPartitionKey = "";
+    private byte[] lastPartitionKeyBytes = {};
+    private ShardKey lastShard = new ShardKey(0, 0);
+    private @Nullable Chunk lastChunk;
 
     /** One shard among those of all streams. */
     record ShardKey(long stream, int shard) {}
@@ -129,15 +136,24 @@ final class Group {
     }
 
     private int append(StreamInfo stream, Router router, NewRecord record) {
-        byte[] partitionKey = record.partitionKey().getBytes(StandardCharsets.UTF_8);
-        ShardKey key = new ShardKey(stream.id(), router.shardOf(record, partitionKey));
-        Chunk chunk = chunks.computeIfAbsent(key, absent -> new Chunk());
-        chunk.add(++position, partitionKey, record);
-        if (chunk.isFull()) {
-            store(key, chunk);
-            chunks.remove(key);
+        if (!record.partitionKey().equals(lastPartitionKey)) {
+            lastPartitionKey = record.partitionKey();
+            lastPartitionKeyBytes = lastPartitionKey.getBytes(StandardCharsets.UTF_8);
         }
-        return key.shard();
+        int shard = router.shardOf(record, lastPartitionKeyBytes);
+        Chunk chunk = lastChunk;
+        if (chunk == null || lastShard.stream() != stream.id() || lastShard.shard() != shard) {
+            lastShard = new ShardKey(stream.id(), shard);
+            chunk = chunks.computeIfAbsent(lastShard, absent -> new Chunk());
+            lastChunk = chunk;
+        }
+        chunk.add(++position, lastPartitionKeyBytes, record);
+        if (chunk.isFull()) {
+            store(lastShard, chunk);
+            chunks.remove(lastShard);
+            lastChunk = null;
+        }
+        return shard;
     }
 
     private void store(ShardKey key, Chunk chunk) {
