@@ -1,5 +1,6 @@
 package pumphouse.log;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /** How Kinesis clients, and SQL, see shards and positions. */
@@ -7,8 +8,8 @@ public final class SequenceNumbers {
     private static final String PREFIX = "49";
     private static final int FIELD = 18;
     private static final int LENGTH = PREFIX.length() + 3 * FIELD;
-    private static final String SHARD_PREFIX = "shardId-";
-    private static final int SHARD_DIGITS = 12;
+    private static final byte[] BLANK = (PREFIX + "0".repeat(3 * FIELD)).getBytes(StandardCharsets.ISO_8859_1);
+    private static final byte[] BLANK_SHARD_ID = "shardId-000000000000".getBytes(StandardCharsets.ISO_8859_1);
 
     /** What a sequence number stands for. */
     public record Place(long stream, int shard, long position) {}
@@ -16,12 +17,18 @@ public final class SequenceNumbers {
     private SequenceNumbers() {}
 
     public static String shardId(int shard) {
-        return SHARD_PREFIX + padded(shard, SHARD_DIGITS);
+        byte[] text = BLANK_SHARD_ID.clone();
+        put(shard, text, text.length);
+        return new String(text, StandardCharsets.ISO_8859_1);
     }
 
     /** 56 digits, as Kinesis has. They rise within a shard, and from a parent shard to its children. */
     public static String of(long stream, int shard, long position) {
-        return PREFIX + padded(stream, FIELD) + padded(position, FIELD) + padded(shard, FIELD);
+        byte[] text = BLANK.clone();
+        put(stream, text, LENGTH - 2 * FIELD);
+        put(position, text, LENGTH - FIELD);
+        put(shard, text, LENGTH);
+        return new String(text, StandardCharsets.ISO_8859_1);
     }
 
     public static String of(LogRecord record) {
@@ -44,8 +51,11 @@ public final class SequenceNumbers {
         return Long.parseLong(text, start, start + FIELD, 10);
     }
 
-    private static String padded(long number, int width) {
-        String digits = Long.toString(number);
-        return "0".repeat(width - digits.length()) + digits;
+    /** Writes the digits so that they end before {@code end}. Every record of a put's answer takes four of these. */
+    private static void put(long number, byte[] text, int end) {
+        int place = end;
+        for (long rest = number; rest > 0; rest /= 10) {
+            text[--place] = (byte) ('0' + rest % 10);
+        }
     }
 }

@@ -1,8 +1,10 @@
 package pumphouse.api.kinesis;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,9 @@ import pumphouse.log.StreamInfo;
 record WriteActions(Streams streams) {
     private static final int MOST_RECORDS = 500;
     private static final int MOST_BYTES = Settings.LARGEST_RECORD_KIB * 1024;
+
+    private static final SerializedString SEQUENCE_NUMBER = new SerializedString("SequenceNumber");
+    private static final SerializedString SHARD_ID = new SerializedString("ShardId");
 
     /** In hexadecimal: a 2, when the shard was made, an index that is not negative, when the put was, shard, version. */
     private static final Pattern NUMBER_OF_AWS = Pattern.compile("2(.{9}).[0-7].{17}(.{9}).{8}[12]");
@@ -117,8 +122,15 @@ record WriteActions(Streams streams) {
             throws IOException {
         int shard = receipt.shards()[index];
         output.writeStartObject();
-        output.writeStringField("SequenceNumber", SequenceNumbers.of(stream.id(), shard, receipt.positions()[index]));
-        output.writeStringField("ShardId", SequenceNumbers.shardId(shard));
+        output.writeFieldName(SEQUENCE_NUMBER);
+        writePlain(output, SequenceNumbers.of(stream.id(), shard, receipt.positions()[index]));
+        output.writeFieldName(SHARD_ID);
+        writePlain(output, SequenceNumbers.shardId(shard));
         output.writeEndObject();
+    }
+
+    /** Copies ASCII that needs no escape, rather than look at each character. */
+    private static void writePlain(JsonGenerator output, String text) throws IOException {
+        output.writeRawUTF8String(text.getBytes(StandardCharsets.ISO_8859_1), 0, text.length());
     }
 }

@@ -10,6 +10,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.GZIPInputStream;
 import pumphouse.api.rest.RestException;
@@ -22,6 +24,9 @@ final class Bodies {
     static final int MOST_BYTES = 16 << 20;
 
     private static final int INFLATION_STEP = 64 << 10;
+
+    /** Smaller pieces are put together, so that a body which trickles in takes no more memory than its length. */
+    private static final int SMALL_PIECE = 4 << 10;
 
     private final AtomicLong available;
     private final Duration patience;
@@ -57,7 +62,8 @@ final class Bodies {
     private final class Reading {
         private final RoutingContext routing;
         private final Promise<Buffer> whole = Promise.promise();
-        private Buffer received = Buffer.buffer(0);
+        private final List<Buffer> pieces = new ArrayList<>();
+        private int received;
         private long held;
         private boolean released;
 
@@ -72,7 +78,7 @@ final class Bodies {
                 throw tooLarge();
             }
             if (request.isEnded()) {
-                return Future.succeededFuture(received);
+                return Future.succeededFuture(Buffer.buffer(0));
             }
             routing.addEndHandler(answered -> release());
             if ("100-continue".equalsIgnoreCase(request.getHeader("Expect"))) {
@@ -82,7 +88,7 @@ final class Bodies {
                     .setTimer(
                             patience.toMillis(),
                             id -> fail(new RestException(408, "TOO_SLOW", "body", "The body took too long to arrive")));
-            request.handler(this::append).endHandler(end -> whole.tryComplete(received));
+            request.handler(this::append).endHandler(end -> whole.tryComplete(joined()));
             request.exceptionHandler(broken -> fail(RestException.invalid("body", "The body was cut short")));
             return whole.future().andThen(outcome -> routing.vertx().cancelTimer(timer));
         }
@@ -104,16 +110,35 @@ final class Bodies {
         private void append(Buffer piece) {
             try {
                 if (!whole.future().isComplete()) {
-                    take(received.length(), piece.length());
-                    received.appendBuffer(piece);
+                    take(received, piece.length());
+                    received += piece.length();
+                    Buffer last = pieces.isEmpty() ? null : pieces.get(pieces.size() - 1);
+                    if (last != null && last.length() < SMALL_PIECE) {
+                        pieces.set(
+                                pieces.size() - 1,
+                                Buffer.buffer(last.length() + piece.length())
+                                        .appendBuffer(last)
+                                        .appendBuffer(piece));
+                    } else {
+                        pieces.add(piece);
+                    }
                 }
             } catch (RestException refusal) {
                 fail(refusal);
             }
         }
 
+        /** Copies each byte once, where a buffer that grew with the body would copy it several times. */
+        private Buffer joined() {
+            Buffer body = Buffer.buffer(received);
+            pieces.forEach(body::appendBuffer);
+            pieces.clear();
+            return body;
+        }
+
         private void fail(RestException refusal) {
-            received = Buffer.buffer(0);
+            pieces.clear();
+            received = 0;
             whole.tryFail(refusal);
         }
 
