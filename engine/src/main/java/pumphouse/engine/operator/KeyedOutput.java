@@ -21,6 +21,13 @@ public final class KeyedOutput {
     private final Map<Integer, RowException> failures = new HashMap<>();
     private int rowCount;
 
+    /** Makes room for that many more stamps at once. */
+    public void expect(int count) {
+        times.ensureCapacity(times.size() + count);
+        causes.ensureCapacity(causes.size() + count);
+        ordinals.ensureCapacity(ordinals.size() + count);
+    }
+
     /** Stamps the next row. {@code ordinal} is that of the input row that decides its place among equal times. */
     public void stamp(long time, int cause, long ordinal) {
         times.add(time);

@@ -120,6 +120,7 @@ final class Groups {
     /** Stamps every group, in first-seen order, and returns their rows. No slot may have been freed. */
     Batch closeAll(long time, int cause, KeyedOutput output) {
         int[] slots = new int[keys.size()];
+        output.expect(slots.length);
         for (int slot = 0; slot < slots.length; slot++) {
             slots[slot] = slot;
             output.stamp(time, cause, ordinal(slot));

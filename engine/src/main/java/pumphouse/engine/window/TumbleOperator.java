@@ -19,6 +19,9 @@ public final class TumbleOperator implements KeyedOperator {
     private final Closing closing;
     private Groups groups;
 
+    /** The size of the last window, until a row opens the next. So the two tables are never in memory together. */
+    private int expectedKeys;
+
     /** Stamps the groups of a window that has ended, and returns their rows. */
     @FunctionalInterface
     interface Closing {
@@ -49,13 +52,18 @@ public final class TumbleOperator implements KeyedOperator {
         cutter.cut(input.slice(), new WindowCutter.Listener() {
             @Override
             public void add(int from, int to) {
+                if (expectedKeys > 0) {
+                    groups = new Groups(grouping, expectedKeys);
+                    expectedKeys = 0;
+                }
                 groups.add(rows, from, to);
             }
 
             @Override
             public void close(long rowtime, int cause) {
                 output.add(closing.close(groups, rowtime, cause, output));
-                groups = new Groups(grouping, groups.keys().size());
+                expectedKeys = groups.keys().size();
+                groups = new Groups(grouping, 0);
             }
         });
     }
