@@ -23,7 +23,8 @@ import pumphouse.sql.plan.Table;
  *
  * <p>Partials carry the number of the <em>run</em> that wrote them. Every few commits the newest runs are merged into one,
  * and all runs are once the table has doubled. So there are about twice as many partials as groups at most, and a partial
- * is rewritten a constant number of times on average.
+ * is rewritten a constant number of times on average. Where a scan can skip partials by their place, merged runs are
+ * merged once more when they fill a slab, since it can skip nothing in a run that is only one row group long.
  */
 final class GroupSink implements TableSink {
     static final int COMMITS_BETWEEN_MERGES = 16;
@@ -33,8 +34,8 @@ final class GroupSink implements TableSink {
     /** A table that has grown by fewer partials than this is not worth merging as a whole. */
     private static final int SLACK = 1_000;
 
-    /** The partials of a slab: a few of DuckDB's row groups. */
-    private static final int SLAB = 500_000;
+    /** The partials of a slab: about eight of DuckDB's row groups. */
+    private static final int SLAB = 1_000_000;
 
     /** For this many commits after a lookup, changed groups are read back into the cache. */
     private static final int COMMITS_IN_DEMAND = 1_000;
@@ -56,6 +57,8 @@ final class GroupSink implements TableSink {
     private long run;
     private long firstUnmergedRun;
     private long unmerged;
+    private long firstRunOfSlab;
+    private long storedBeforeSlab;
     private long stored;
     private long storedAfterMerge;
     private boolean wrote;
@@ -100,6 +103,7 @@ final class GroupSink implements TableSink {
         run = Jdbc.number(storage.connection(), "SELECT COALESCE(max(" + RUN + "), 0) + 1 FROM " + table);
         firstUnmergedRun = run;
         stored = Jdbc.number(storage.connection(), "SELECT count(*) FROM " + table);
+        startSlab();
         storedAfterMerge = Jdbc.number(
                 storage.connection(),
                 "SELECT count(*) FROM %1$s WHERE %2$s = (SELECT min(%2$s) FROM %1$s)".formatted(table, RUN));
@@ -147,6 +151,10 @@ final class GroupSink implements TableSink {
             if (stored >= 2 * storedAfterMerge + SLACK) {
                 merge(0, stored);
                 storedAfterMerge = stored;
+                startSlab();
+            } else if (skipsByPlace() && stored - storedBeforeSlab >= SLAB) {
+                merge(firstRunOfSlab, stored - storedBeforeSlab);
+                startSlab();
             } else if (run - firstUnmergedRun >= COMMITS_BETWEEN_MERGES) {
                 merge(firstUnmergedRun, unmerged);
             }
@@ -228,7 +236,16 @@ final class GroupSink implements TableSink {
         }
     }
 
-    /** Merges the {@code count} partials from {@code firstRun} on. */
+    private void startSlab() {
+        firstRunOfSlab = run;
+        storedBeforeSlab = stored;
+    }
+
+    private boolean skipsByPlace() {
+        return axisKey(Table.Axes::geohash).isPresent() && storage.dialect() == Dialect.DUCKDB;
+    }
+
+    /** Merges the partials, about {@code count} of them, from {@code firstRun} on. */
     private void merge(long firstRun, long count) throws SQLException {
         List<String> keyColumns = keys.stream().map(layout::column).toList();
         List<String> items = new ArrayList<>(List.of("max(" + Storage.CHANGED + ")", Long.toString(run)));
@@ -241,8 +258,7 @@ final class GroupSink implements TableSink {
                 "INSERT INTO " + layout.relation() + " SELECT " + String.join(", ", items) + partialsToMerge
                         + (keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keyColumns))
                         + mergedOrder(count));
-        Jdbc.run(storage.connection(), "DELETE" + partialsToMerge);
-        stored += merged - count;
+        stored += merged - Jdbc.run(storage.connection(), "DELETE" + partialsToMerge);
         unmerged = 0;
         firstUnmergedRun = ++run;
     }
@@ -255,11 +271,11 @@ final class GroupSink implements TableSink {
         List<String> order = new ArrayList<>();
         Optional<String> time = axisKey(Table.Axes::time).map(layout::column);
         Optional<String> cell = axisKey(Table.Axes::geohash).map(layout::column);
-        if (cell.isPresent() && storage.dialect() == Dialect.DUCKDB) {
-            if (time.isPresent() && count > SLAB) {
+        if (skipsByPlace()) {
+            if (time.isPresent() && count >= 2L * SLAB) {
                 order.add("rank() OVER (ORDER BY " + time.get() + ") // " + SLAB);
             }
-            order.add(cell.get());
+            order.add(cell.orElseThrow());
         }
         time.ifPresent(order::add);
         return order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order);
@@ -281,6 +297,7 @@ final class GroupSink implements TableSink {
             changed.markUnknown();
             stored -= removed;
             storedAfterMerge = Math.min(storedAfterMerge, stored);
+            storedBeforeSlab = Math.max(0, storedBeforeSlab - removed);
         }
     }
 
