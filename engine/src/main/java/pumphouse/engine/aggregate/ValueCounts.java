@@ -228,6 +228,6 @@ final class ValueCounts {
     }
 
     private static long pair(int high, int low) {
-        return (long) high << Integer.SIZE | Integer.toUnsignedLong(low);
+        return ((long) high << Integer.SIZE) | Integer.toUnsignedLong(low);
     }
 }

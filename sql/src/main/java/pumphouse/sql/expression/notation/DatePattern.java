@@ -22,7 +22,7 @@ public final class DatePattern {
     private final long precision;
 
     private long lastStep;
-    private @Nullable String lastText;
+    private String lastText = "";
 
     /** A run of one letter, or else one literal character. */
     record Part(char character, int count, boolean literal) {
@@ -77,7 +77,7 @@ public final class DatePattern {
             writer = simpleFormat(pattern);
         }
         long step = Math.floorDiv(millis, precision);
-        if (lastText == null || step != lastStep) {
+        if (lastText.isEmpty() || step != lastStep) {
             String text = writer.format(new Date(millis));
             // An equal text keeps its string, and so its hash code.
             lastText = text.equals(lastText) ? lastText : text;
