@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
@@ -25,6 +25,9 @@ import pumphouse.connectors.Bench;
 import pumphouse.connectors.Fetched;
 import pumphouse.connectors.Incoming;
 import pumphouse.connectors.RecordSource;
+import pumphouse.formats.Decoded;
+import pumphouse.formats.RecordDecoder;
+import pumphouse.sql.plan.RecordLayout;
 import pumphouse.testkit.Eventually;
 import pumphouse.testkit.TestCertificate;
 import pumphouse.testkit.TestKafka;
@@ -48,11 +51,16 @@ class KafkaSourceTest {
     void goesOnFromItsPositionWithKeysAndPartitions() throws Exception {
         put(0, "a", "b");
         try (var producer = kafka.producer(Map.of())) {
-            producer.send(new ProducerRecord<>(topic, 1, bytes("clé"), bytes("c")));
-            producer.send(new ProducerRecord<>(topic, 1, bytes("gone"), null));
+            producer.send(new ProducerRecord<>(topic, 1, bytes("clé"), bytes("c")))
+                    .get();
+            producer.send(new ProducerRecord<>(topic, 1, bytes("gone"), null)).get();
         }
         open();
         assertThat(drain()).containsExactlyInAnyOrder("0::a", "0::b", "1:clé:c", "1:gone:");
+        RecordLayout layout = bench.plan(sql()).sources().get(0).layout();
+        Decoded tombstone = RecordDecoder.of(layout, Set.of(0)).decode("t", List.of(new byte[0]));
+        assertThat(tombstone.rows().size()).isZero();
+        assertThat(tombstone.badRecords()).isEmpty();
         put(0, "d");
         open();
         assertThat(drain()).containsExactly("0::d");
@@ -79,9 +87,12 @@ class KafkaSourceTest {
     void startsAtTheEndOrAtATime() throws Exception {
         long noon = Instant.parse("2024-02-01T12:00:00Z").toEpochMilli();
         try (var producer = kafka.producer(Map.of())) {
-            producer.send(new ProducerRecord<>(topic, 0, noon - 1, null, bytes("before")));
-            producer.send(new ProducerRecord<>(topic, 0, noon, null, bytes("at")));
-            producer.send(new ProducerRecord<>(topic, 1, noon - 1, null, bytes("before")));
+            producer.send(new ProducerRecord<>(topic, 0, noon - 1, null, bytes("before")))
+                    .get();
+            producer.send(new ProducerRecord<>(topic, 0, noon, null, bytes("at")))
+                    .get();
+            producer.send(new ProducerRecord<>(topic, 1, noon - 1, null, bytes("before")))
+                    .get();
         }
         String plain = options;
         options = plain + ", start = '2024-02-01 12:00:00'";
@@ -238,10 +249,12 @@ class KafkaSourceTest {
         throw new AssertionError("It has not caught up, after " + taken);
     }
 
-    private void put(int partition, String... values) {
+    private void put(int partition, String... values) throws Exception {
         try (var producer = kafka.producer(Map.of())) {
-            Stream.of(values)
-                    .forEach(value -> producer.send(new ProducerRecord<>(topic, partition, null, bytes(value))));
+            for (String value : values) {
+                producer.send(new ProducerRecord<>(topic, partition, null, bytes(value)))
+                        .get();
+            }
         }
     }
 
