@@ -24,8 +24,8 @@ const SAME_SPOT = 60;
 export function placeLabels(wanted: Mark[], all: Mark[], { context, size }: Tile): Label[] {
   const labels: Label[] = [];
   const named: Mark[] = [];
-  const hidden = ({ left, top, width }: Label) =>
-    all.filter(
+  const hidden = ({ left, top, width }: Label, marks = all) =>
+    marks.filter(
       ({ x, y }) => x * size > left && x * size < left + width && y * size > top && y * size < top + LABEL_HEIGHT,
     ).length;
   const isFree = ({ left, top, width }: Label) =>
@@ -42,7 +42,7 @@ export function placeLabels(wanted: Mark[], all: Mark[], { context, size }: Tile
     const [x, y] = [Math.round(mark.x * size), Math.round(mark.y * size)];
     const [best] = [y - GAP - LABEL_HEIGHT, y + GAP]
       .flatMap((top) => [x + GAP, x - GAP - width].map((left) => ({ text, left, top, width })))
-      .filter(isFree)
+      .filter((label) => isFree(label) && !hidden(label, named))
       .sort((one, other) => hidden(one) - hidden(other));
     if (best) {
       labels.push(best);
