@@ -62,6 +62,20 @@ class TableLifecycleTest extends WithTables {
     }
 
     @Test
+    void aRankedViewIsStoredAndRebuilt() {
+        String ranked = EVENTS + "CREATE MATERIALIZED VIEW best AS SELECT k, place, n FROM"
+                + " (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY n DESC) AS place FROM events) WHERE place <= ";
+        server.deploy(ranked + 2);
+        putSome();
+        put("{'k':'a','n':3}");
+        assertThat(query("SELECT * FROM best")).containsExactly("a 1 3", "a 2 2", "b 1 5");
+
+        server.deploy(ranked + 3);
+        put("{'k':'b','n':4}");
+        assertThat(query("SELECT * FROM best")).containsExactly("a 1 3", "a 2 2", "a 3 1", "b 1 5", "b 2 4");
+    }
+
+    @Test
     void aChangedViewIsRebuiltFromTheLog() {
         server.deploy(SUMS);
         putSome();
