@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -148,7 +148,7 @@ public final class ClockTask implements Task {
             return;
         }
         lastHeartbeat = cause;
-        Map<EventClock, Long> limits = new IdentityHashMap<>();
+        Map<EventClock, Long> limits = new HashMap<>();
         clocks.values().forEach(clock -> limits.put(clock, clock.heartbeat(now, now - uptimeOrigin)));
         pass(cause);
         while (drift(limits)) {
@@ -264,11 +264,6 @@ public final class ClockTask implements Task {
 
     /** Gives the sources, which are the first operators, their true bounds. */
     private final class SourceBounds implements Segment.Supply {
-        @Override
-        public RankedSlice input(int place, int input) {
-            return Segment.noInput(place, input);
-        }
-
         @Override
         public RankedSlice amend(int place, RankedSlice output) {
             return place < blueprint.plan().sources().size()

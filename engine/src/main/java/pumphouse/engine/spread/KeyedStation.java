@@ -46,7 +46,9 @@ final class KeyedStation implements Station {
         RankedRows output = new RankedRows(
                 kept.rows(),
                 kept.times(),
-                kept == share.stamped() ? ranks : Ranks.gather(ranks, requireNonNull(kept.labels()), kept.size()));
+                kept.size() == share.stamped().size()
+                        ? ranks
+                        : Ranks.gather(ranks, requireNonNull(kept.labels()), kept.size()));
         return new Outcome(timeline.place(output.sorted(), kept.bounds()), ranks);
     }
 

@@ -48,7 +48,7 @@ public final class ReaderTask {
         }
         Timeline timeline = causes.toTimeline();
         cut.graph().context().begin(step, StepContext.Phase.RECORDS, null, 0, false);
-        Map<Integer, RankedSlice> outputs = segment.run(timeline, Segment::noInput);
+        Map<Integer, RankedSlice> outputs = segment.run(timeline, new Segment.Supply() {});
         sightings.addRuns(timeline);
         Column records = new ObjectColumn(step.size());
         step.arrivals().forEach(arrivals -> survey(arrivals, outputs, records));

@@ -34,10 +34,11 @@ final class Segment {
     private final SortedMap<Integer, Station> stations = new TreeMap<>();
 
     /** How the operators of a step get what does not come from one another. */
-    @FunctionalInterface
     interface Supply {
-        /** An input that another stage gives. */
-        RankedSlice input(int place, int input);
+        /** The inputs that other stages give, by their operator's place and their number. */
+        default Map<List<Integer>, RankedSlice> inputs() {
+            return Map.of();
+        }
 
         /** Lets the clock give a source its bounds. */
         default RankedSlice amend(int place, RankedSlice output) {
@@ -65,15 +66,6 @@ final class Segment {
         }
     }
 
-    /** For operators that have all their inputs in the same task. */
-    static RankedSlice noInput(int place, int input) {
-        throw new IllegalStateException("operator " + place + " has no input from another stage");
-    }
-
-    boolean runs(int place) {
-        return stations.containsKey(place);
-    }
-
     /** Runs the step that the graph's context has begun, and passes on its errors. Returns each operator's output. */
     Map<Integer, RankedSlice> run(Timeline timeline, Supply supply) {
         Map<Integer, RankedSlice> outputs = new HashMap<>();
@@ -82,7 +74,7 @@ final class Segment {
             RankedSlice output;
             if (place == graph.errorNode()) {
                 output = WholeStation.ranked(
-                        supply.input(place, 0).slice(), cut.placement(place).width(), timeline);
+                        supplied(supply, place, 0).slice(), cut.placement(place).width(), timeline);
             } else {
                 Station.Outcome outcome = station.process(inputsOf(place, outputs, supply), timeline);
                 graph.takeErrors().ifPresent(errors -> passOn(place, errors, outcome.labelled(), timeline));
@@ -156,11 +148,15 @@ final class Segment {
         return new TaskState.Key(node.part(), node.index());
     }
 
+    private static RankedSlice supplied(Supply supply, int place, int input) {
+        return requireNonNull(supply.inputs().get(List.of(place, input)));
+    }
+
     private List<RankedSlice> inputsOf(int place, Map<Integer, RankedSlice> outputs, Supply supply) {
         List<RankedSlice> inputs = new ArrayList<>();
         for (Flow flow : graph.nodes().get(place).inputs()) {
             RankedSlice local = outputs.get(flow.node());
-            inputs.add(local != null ? local : supply.input(place, inputs.size()));
+            inputs.add(local != null ? local : supplied(supply, place, inputs.size()));
         }
         return inputs;
     }

@@ -106,11 +106,10 @@ public final class StageTask implements Task {
         }
         Step step = new Step(timeline.size(), timeline.logTimes(), arrivals);
         cut.graph().context().begin(step, StepContext.Phase.RECORDS, null, 0, false);
-        segment.passOn(
-                segment.run(timeline, (place, input) -> requireNonNull(inputs.get(List.of(place, input)))),
-                timeline,
-                records);
+        segment.passOn(segment.run(timeline, new Arrived(inputs)), timeline, records);
     }
+
+    private record Arrived(Map<List<Integer>, RankedSlice> inputs) implements Segment.Supply {}
 
     private RankedRows noRowsOf(Cut.Link link) {
         return RankedRows.empty(
