@@ -31,10 +31,11 @@ import pumphouse.sql.text.SqlText;
  * Runs the traffic job on one Flink cluster, as Pumphouse and as Flink SQL, from one Kafka topic to another, exactly once.
  *
  * <p>Each works off the same backlog. The first part of its results is left out of its time, for its code to be compiled.
+ * Flink SQL runs first, since its warm-up is long enough for the broker's and Flink's own code too.
  */
 record OnCluster(Settings settings) {
     private static final int MINUTES = 600;
-    private static final double WARM_UP_SHARE = 0.4;
+    private static final double WARM_UP_SHARE = 0.5;
     private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration LONGEST_RUN = Duration.ofMinutes(20);
     private static final String EVENTS = "events";
@@ -45,7 +46,7 @@ record OnCluster(Settings settings) {
     private record Moment(long nanos, long rows, Duration taskManagers, Duration broker) {}
 
     void report() throws IOException, InterruptedException {
-        List<Contender> contenders = settings.choose(List.of(Contender.PUMPHOUSE, Contender.FLINK));
+        List<Contender> contenders = settings.choose(List.of(Contender.FLINK, Contender.PUMPHOUSE));
         int minutes = (int) Math.max(2, Math.round(MINUTES * settings.size));
         List<String> javaOptions = Stream.concat(
                         Stream.of("-XX:+UseParallelGC", "-Xms512m"), settings.javaOptions.stream())
@@ -74,7 +75,7 @@ record OnCluster(Settings settings) {
             System.out.printf(
                     Locale.ROOT,
                     "%ncluster: equal answers; Pumphouse's speed over Flink SQL's: %.2f%n",
-                    measurements.get(0).eventsPerSecond() / measurements.get(1).eventsPerSecond());
+                    measurements.get(1).eventsPerSecond() / measurements.get(0).eventsPerSecond());
         }
     }
 
