@@ -1,7 +1,5 @@
 package pumphouse.engine.spread;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
