@@ -108,7 +108,7 @@ class DeterminismPropertyTest {
         Random random = new Random(seed);
         List<Event> events = new ArrayList<>();
         for (int id = 0; id < 3_000; id++) {
-            long time = Event.START + id / 3 * 10;
+            long time = Event.START + id / 3 * 10L;
             long behind = random.nextInt(250) == 0 ? 10L * random.nextInt(101) : 0;
             events.add(new Event("a", time, id, time - behind, (long) id % 5, null, null, null));
         }

@@ -69,7 +69,7 @@ class SimulatedClusterTest {
 
         List<String> counts = old.expected().records().get("COUNTS/0");
         long later = counts.stream()
-                .filter(row -> Long.parseLong(row.split(" ")[0]) > place.logTime())
+                .filter(row -> Long.parseLong(row.split(" ", -1)[0]) > place.logTime())
                 .count();
         assertThat(later).isBetween(1L, counts.size() - 1L);
         assertThat(written.get("COUNTS/0")).isEqualTo(counts);

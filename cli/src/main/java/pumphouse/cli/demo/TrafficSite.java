@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -27,7 +28,7 @@ final class TrafficSite implements Closeable {
 
     /** {@code firstAlert} gets the first line that is posted to the webhook. */
     TrafficSite(Consumer<String> firstAlert) throws IOException {
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         server.createContext("/verkeersdata", exchange -> answer(exchange, documents.poll()));
         server.createContext("/slack", exchange -> {
             String text = JSON.readTree(exchange.getRequestBody())

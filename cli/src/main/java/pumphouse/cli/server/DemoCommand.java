@@ -53,7 +53,7 @@ final class DemoCommand extends Subcommand {
         try {
             Settings defaults =
                     Settings.of(demo.dataFolder(), Settings.DEFAULT_PORT).withAllowances(demo.allowances());
-            server = Serving.start(ports.applyTo(defaults, defaults.data(), defaults.host()), deployments -> {});
+            server = Serving.start(() -> ports.applyTo(defaults, defaults.data(), defaults.host()), deployments -> {});
             demo.start(server);
         } catch (IOException | RuntimeException failure) {
             demo.close();

@@ -74,14 +74,13 @@ final class ServeCommand extends Subcommand {
     protected int run(Terminal terminal) throws IOException {
         Map<String, Application> applications = readApplications();
         Server server = Serving.start(
-                settings(),
+                this::settings,
                 deployments ->
                         applications.forEach((name, application) -> deploy(deployments, name, application, terminal)));
         return Serving.untilStopped(server, server::close, terminal);
     }
 
     private Settings settings() {
-
         Settings defaults = Settings.of(DEFAULT_DATA, Settings.DEFAULT_PORT);
         Settings stated = config == null ? defaults : SettingsFile.read(config, defaults, System.getenv());
         return ports.applyTo(

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.InstantSource;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import pumphouse.api.rest.Deployments;
 import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
@@ -18,12 +19,12 @@ import pumphouse.store.StoreException;
 final class Serving {
     private Serving() {}
 
-    /** As {@link Server#start}, with a refusal that is ready to print. */
-    static Server start(Settings settings, Consumer<Deployments> prepare) throws IOException {
+    /** As {@link Server#start}, with a refusal, of the settings too, that is ready to print. */
+    static Server start(Supplier<Settings> settings, Consumer<Deployments> prepare) throws IOException {
         System.getProperties()
                 .putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT%1$tz %4$s %5$s%6$s%n");
         try {
-            return Server.start(settings, InstantSource.system(), prepare);
+            return Server.start(settings.get(), InstantSource.system(), prepare);
         } catch (StartException | LogException | StoreException | ApplicationException refusal) {
             throw new IOException(refusal.getMessage(), refusal);
         }

@@ -208,7 +208,7 @@ public final class KeyTable {
     }
 
     private static boolean holds(WordColumn stored, int slot, WordColumn sought, int row, boolean floating) {
-        return stored.isNull(slot) || sought.isNull(row)
+        return (stored.isNull(slot) || sought.isNull(row))
                 ? stored.isNull(slot) == sought.isNull(row)
                 : ValueOrder.compareWords(floating, stored.values()[slot], sought.values()[row]) == 0;
     }

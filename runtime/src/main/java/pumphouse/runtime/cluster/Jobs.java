@@ -1,5 +1,7 @@
 package pumphouse.runtime.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -156,7 +158,8 @@ record Jobs(StreamLog log, ClusterSettings settings, Flink flink) {
                     .map(checkpoint -> checkpoint.resolve("_metadata"))
                     .filter(Files::exists)
                     .max(Comparator.comparingLong(metadata -> metadata.toFile().lastModified()))
-                    .map(metadata -> metadata.getParent().toUri().toString());
+                    .map(metadata ->
+                            requireNonNull(metadata.getParent()).toUri().toString());
         } catch (IOException unreadable) {
             throw new UncheckedIOException(unreadable);
         }

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import pumphouse.connectors.Batching;
 import pumphouse.log.Bookmark;
 import pumphouse.log.LogRecord;
@@ -64,9 +65,10 @@ final class Gathering {
 
     /** Reads a run again that was cut before, and ended at {@code to}. */
     Run reread(Bookmark to) {
-        for (List<LogRecord> page; !(page = reader.next(to, PAGE_RECORDS, PAGE_BYTES)).isEmpty(); ) {
-            page.forEach(record -> add(record, freight.rowsIn(record)));
-        }
+        Stream.generate(() -> reader.next(to, PAGE_RECORDS, PAGE_BYTES))
+                .takeWhile(page -> !page.isEmpty())
+                .flatMap(List::stream)
+                .forEach(record -> add(record, freight.rowsIn(record)));
         end = reader.bookmark();
         return take();
     }

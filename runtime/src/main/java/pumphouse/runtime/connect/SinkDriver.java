@@ -46,6 +46,8 @@ public final class SinkDriver extends Driver {
     private @Nullable Open open;
 
     /**
+     * One sink.
+     *
      * @param id names a cursor that {@link SinkCursor#create} has made
      * @param reads what its status gives as its stream
      * @param refusalStream takes a {@link Refused} for each row that the destination refuses; null to only count them

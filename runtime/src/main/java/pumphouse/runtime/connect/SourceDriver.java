@@ -48,6 +48,8 @@ public final class SourceDriver extends Driver {
     private volatile long behindSince = Long.MAX_VALUE;
 
     /**
+     * One source.
+     *
      * @param stream the hidden stream that takes the records
      * @param start where to begin if the source has no position yet
      */

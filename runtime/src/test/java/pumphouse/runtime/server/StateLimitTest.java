@@ -52,10 +52,10 @@ class StateLimitTest {
         assertThat(server.status().state()).isEqualTo(ApplicationStatus.State.PAUSED);
         assertThat(server.status().problem()).contains("over its limit of 100.0 KB, and the pump COUNTING holds");
         List<String> results = new ArrayList<>(server.read("app.COUNTS"));
-assertThat(results).hasSizeBetween(1, KEYS - 1);
+        assertThat(results).hasSizeBetween(1, KEYS - 1);
 
         // Retention takes those results, but not the input that waits.
-server.jump(Duration.ofDays(8));
+        server.jump(Duration.ofDays(8));
         server.applications.trim();
         server.restartAfter(() -> {});
         assertThat(server.status().state()).isEqualTo(ApplicationStatus.State.PAUSED);
@@ -65,7 +65,8 @@ server.jump(Duration.ofDays(8));
 
         assertThat(server.status().state()).isEqualTo(ApplicationStatus.State.RUNNING);
         results.addAll(server.read("app.COUNTS"));
-assertThat(results).isEqualTo(IntStream.range(0, 2 * KEYS)
+        assertThat(results)
+                .isEqualTo(IntStream.range(0, 2 * KEYS)
                         .mapToObj(index -> "{\"K\":" + index % KEYS + ",\"N\":" + (1 + index / KEYS) + "}")
                         .toList());
     }
