@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.runtime.taskexecutor.GlobalAggregateManager;
+import org.apache.flink.util.InstantiationUtil;
 import pumphouse.engine.spread.Cause;
 import pumphouse.engine.spread.Timers;
 
@@ -47,35 +49,47 @@ record SharedTimers(GlobalAggregateManager jobManager, String name) implements T
         }
     }
 
+    /** Answers travel as bytes, since Flink's calls between processes cannot load a job's classes. */
     private List<Answer> exchange(List<Answer> answers) {
         try {
-            return jobManager.updateGlobalAggregate(name, answers, new Latest());
+            Map<List<Integer>, byte[]> sent = new HashMap<>();
+            for (Answer answer : answers) {
+                sent.put(List.of(answer.stage, answer.task), InstantiationUtil.serializeObject(answer));
+            }
+            List<Answer> latest = new ArrayList<>();
+            for (byte[] answer : jobManager.updateGlobalAggregate(name, sent, new Latest())) {
+                latest.add(InstantiationUtil.deserializeObject(answer, Answer.class.getClassLoader()));
+            }
+            return latest;
         } catch (IOException unreachable) {
             throw new UncheckedIOException(unreachable);
+        } catch (ClassNotFoundException ourOwn) {
+            throw new IllegalStateException(ourOwn);
         }
     }
 
+    /** Keeps the last answer for each stage and task. */
     private static final class Latest
-            implements AggregateFunction<List<Answer>, Map<List<Integer>, Answer>, List<Answer>> {
+            implements AggregateFunction<Map<List<Integer>, byte[]>, Map<List<Integer>, byte[]>, List<byte[]>> {
         @Override
-        public Map<List<Integer>, Answer> createAccumulator() {
+        public Map<List<Integer>, byte[]> createAccumulator() {
             return new HashMap<>();
         }
 
         @Override
-        public Map<List<Integer>, Answer> add(List<Answer> answers, Map<List<Integer>, Answer> latest) {
-            answers.forEach(answer -> latest.put(List.of(answer.stage, answer.task), answer));
+        public Map<List<Integer>, byte[]> add(Map<List<Integer>, byte[]> answers, Map<List<Integer>, byte[]> latest) {
+            latest.putAll(answers);
             return latest;
         }
 
         @Override
-        public List<Answer> getResult(Map<List<Integer>, Answer> latest) {
+        public List<byte[]> getResult(Map<List<Integer>, byte[]> latest) {
             return List.copyOf(latest.values());
         }
 
         @Override
-        public Map<List<Integer>, Answer> merge(Map<List<Integer>, Answer> first, Map<List<Integer>, Answer> second) {
-            return add(getResult(second), first);
+        public Map<List<Integer>, byte[]> merge(Map<List<Integer>, byte[]> first, Map<List<Integer>, byte[]> second) {
+            return add(second, first);
         }
     }
 }
