@@ -110,6 +110,20 @@ class SettingsFileTest {
                 .hasMessageNotContaining("0123456789");
     }
 
+    @Test
+    void theSettingsOfTheComposeFilesAreRead() {
+        Map<String, String> secrets =
+                Map.of("PUMPHOUSE_KEY", "0123456789abcdef", "STORE_PASSWORD", "a", "READER_PASSWORD", "b");
+        Path deploy = Path.of(System.getProperty("pumphouse.root"), "deploy");
+
+        assertThat(SettingsFile.read(deploy.resolve("one-machine/pumphouse.yaml"), Settings.of(folder, 0), secrets)
+                        .keys())
+                .hasSize(1);
+        assertThat(SettingsFile.read(deploy.resolve("cluster/pumphouse.yaml"), Settings.of(folder, 0), secrets)
+                        .cluster())
+                .hasToString("Kafka at kafka:9092, Flink at http://jobmanager:8081");
+    }
+
     private Settings read(String content) throws IOException {
         return SettingsFile.read(
                 Files.writeString(folder.resolve("server.yaml"), content),

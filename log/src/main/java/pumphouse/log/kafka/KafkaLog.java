@@ -47,6 +47,8 @@ import pumphouse.log.Transaction;
  * time is the broker's; and a transaction that has no value is not atomic, so one that fails may have been kept in part.
  */
 public final class KafkaLog implements StreamLog {
+    private static final System.Logger LOGGER = System.getLogger(KafkaLog.class.getName());
+
     /** A sequence number has 18 digits for a position, and must have room for the one after. */
     private static final long GREATEST_POSITION = 999_999_999_999_999_998L;
 
@@ -67,7 +69,7 @@ public final class KafkaLog implements StreamLog {
     private final AtomicReference<IngestCounts> ingested = new AtomicReference<>(IngestCounts.NONE);
     private final AtomicLong queuedBytes = new AtomicLong();
     private final ExecutorService workers = Executors.newCachedThreadPool(daemons("kafka-admin"));
-    private final ScheduledExecutorService timers = Executors.newScheduledThreadPool(3, daemons("kafka-watcher"));
+    private final ScheduledExecutorService timers = Executors.newScheduledThreadPool(4, daemons("kafka-watcher"));
     private volatile long freeBytes = Long.MAX_VALUE;
     private volatile boolean healthy = true;
 
@@ -87,6 +89,7 @@ public final class KafkaLog implements StreamLog {
             }
         });
         every(REMINDER, this::tellListeners);
+        every(REMINDER, changes::purge);
         every(REMINDER, () -> freeBytes = topics.freeBytes());
     }
 
@@ -369,8 +372,15 @@ public final class KafkaLog implements StreamLog {
         return answer;
     }
 
+    /** The threads that call it must outlive a listener's failure. */
     private void tellListeners() {
-        listeners.forEach(Runnable::run);
+        for (Runnable listener : listeners) {
+            try {
+                listener.run();
+            } catch (RuntimeException failure) {
+                LOGGER.log(System.Logger.Level.WARNING, "A reader of the log could not be woken", failure);
+            }
+        }
     }
 
     private void every(Duration interval, Runnable task) {

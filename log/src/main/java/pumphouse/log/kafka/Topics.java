@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -22,10 +23,12 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import pumphouse.log.Bookmark;
 import pumphouse.log.LogException;
@@ -75,12 +78,17 @@ final class Topics implements Closeable {
         }
     }
 
-    void delete(StreamInfo stream) {
+    /** A topic that is not there is no failure. */
+    void deleteIf(String topic, Predicate<Uuid> isMeant) {
         try {
-            Failures.await(
-                    admin.deleteTopics(List.of(settings.topicOf(stream.name()))).all());
+            Uuid id = describe(topic).topicId();
+            if (isMeant.test(id)) {
+                Failures.await(admin.deleteTopics(TopicCollection.ofTopicIds(List.of(id)))
+                        .all());
+            }
         } catch (LogException failure) {
-            if (!(failure.getCause() instanceof UnknownTopicOrPartitionException)) {
+            if (!(failure.getCause() instanceof UnknownTopicOrPartitionException
+                    || failure.getCause() instanceof UnknownTopicIdException)) {
                 throw failure;
             }
         }
@@ -151,10 +159,14 @@ final class Topics implements Closeable {
                 .toList();
     }
 
-    private Uuid adopt(String topic, int partitions, Map<String, String> configuration) {
-        TopicDescription found = requireNonNull(
+    private TopicDescription describe(String topic) {
+        return requireNonNull(
                 Failures.await(admin.describeTopics(List.of(topic)).allTopicNames())
                         .get(topic));
+    }
+
+    private Uuid adopt(String topic, int partitions, Map<String, String> configuration) {
+        TopicDescription found = describe(topic);
         if (found.partitions().size() != partitions) {
             throw new LogException(
                     LogException.Reason.UNSUPPORTED,

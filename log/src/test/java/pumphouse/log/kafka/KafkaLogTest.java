@@ -160,6 +160,11 @@ class KafkaLogTest {
         put(namesake, List.of("new"));
         assertThat(all(namesake)).containsExactly("new");
         assertRefused(one.commit(appending(stream, List.of("late"))), LogException.Reason.NO_SUCH_STREAM);
+
+        one.deleteStream(namesake).join();
+        Eventually.passes(
+                () -> assertThat(TestKafka.shared().admin().listTopics().names().get())
+                        .doesNotContain("log.changing"));
     }
 
     @Test

@@ -1,15 +1,15 @@
 package pumphouse.runtime.cluster;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.kafka.KafkaLog;
 import pumphouse.runtime.server.ApplicationStatus;
-import pumphouse.runtime.server.Registry;
 import pumphouse.runtime.server.StatusStream;
 import pumphouse.runtime.server.Upkeep;
 
@@ -26,8 +26,10 @@ final class Timekeeper implements Duties.Duty {
     private final KafkaLog log;
     private final Upkeep timers = new Upkeep();
 
-    /** By stream id: when its last heartbeat was sent, if that succeeded. */
-    private final Map<Long, Long> lastBeats = new ConcurrentHashMap<>();
+    /** By stream id. Confined to the timer. */
+    private final Map<Long, Beat> lastBeats = new HashMap<>();
+
+    private record Beat(long sentAt, CompletableFuture<?> written) {}
 
     Timekeeper(KafkaLog log, Supplier<List<StreamInfo>> inputs, Supplier<List<ApplicationStatus>> statuses) {
         this.log = log;
@@ -40,12 +42,19 @@ final class Timekeeper implements Duties.Duty {
         timers.close(Duration.ZERO);
     }
 
+    /** It waits for no write, so a partition that is away holds up only those who read it. */
     private void beat(List<StreamInfo> streams) {
         long now = log.now();
-        lastBeats.values().removeIf(last -> now - last > LONGEST_GAP.toMillis() || !log.hasRoom());
-        Registry.await(CompletableFuture.allOf(streams.stream()
-                .map(stream -> log.heartbeat(stream, lastBeats.remove(stream.id()) == null)
-                        .thenRun(() -> lastBeats.put(stream.id(), now)))
-                .toArray(CompletableFuture[]::new)));
+        lastBeats.keySet().retainAll(streams.stream().map(StreamInfo::id).collect(Collectors.toSet()));
+        for (StreamInfo stream : streams) {
+            Beat last = lastBeats.get(stream.id());
+            if (last == null || last.written.isDone()) {
+                boolean afterOutage = last == null
+                        || last.written.isCompletedExceptionally()
+                        || now - last.sentAt > LONGEST_GAP.toMillis()
+                        || !log.hasRoom();
+                lastBeats.put(stream.id(), new Beat(now, log.heartbeat(stream, afterOutage)));
+            }
+        }
     }
 }
