@@ -9,6 +9,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -121,10 +122,7 @@ final class Transactor implements Closeable {
                 .toList();
         List<ProducerRecord<byte[], byte[]>> values = new ArrayList<>();
         for (int index = 0; index < group.size(); index++) {
-            group.get(index)
-                    .transaction
-                    .values(Failures.await(receipts.get(index)))
-                    .forEach((key, value) -> values.add(entry(key, value)));
+            values.addAll(entriesOf(group.get(index).transaction, Failures.await(receipts.get(index))));
         }
         if (values.isEmpty()) {
             values.add(entry("", Optional.empty()));
@@ -160,6 +158,17 @@ final class Transactor implements Closeable {
             }
         }
         return any;
+    }
+
+    /**
+     * A catalog shows values one by one, so those that the transaction expects go last. Whoever reads such a value and then
+     * the others finds none older than it. Otherwise a write built on older ones would pass its check.
+     */
+    private List<ProducerRecord<byte[], byte[]>> entriesOf(Transaction transaction, Receipt receipt) {
+        return transaction.values(receipt).entrySet().stream()
+                .sorted(Comparator.comparing(value -> transaction.expected().containsKey(value.getKey())))
+                .map(value -> entry(value.getKey(), value.getValue()))
+                .toList();
     }
 
     private ProducerRecord<byte[], byte[]> entry(String key, Optional<byte[]> value) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
@@ -118,6 +119,26 @@ class KafkaLogTest {
         Eventually.passes(() -> assertThat(all(stream))
                 .containsExactlyInAnyOrderElementsOf(
                         IntStream.rangeClosed(1, 20).mapToObj(Integer::toString).toList()));
+    }
+
+    /** There are more notes than one poll gives, so the listener is called part of the way through them. */
+    @Test
+    void anExpectedValueIsNotSeenBeforeTheRestOfItsTransaction() {
+        int notes = 10_001;
+        Transaction transaction = new Transaction().expect("cursor", null).put("cursor", bytes("moved"));
+        IntStream.range(0, notes).forEach(note -> transaction.put("note/" + note, bytes("read")));
+        List<Integer> seenWithCursor = new CopyOnWriteArrayList<>();
+        Runnable stop = other.onCommit(() -> {
+            if (other.value("cursor").isPresent()) {
+                seenWithCursor.add(other.values("note/").size());
+            }
+        });
+
+        one.commit(transaction).join();
+
+        Eventually.passes(() -> assertThat(seenWithCursor).contains(notes));
+        stop.run();
+        assertThat(seenWithCursor).containsOnly(notes);
     }
 
     @Test
