@@ -58,10 +58,12 @@ function Details({ application }: { application: MeasuredApplication }) {
                 Dashboard
               </a>
             )}
-            <a className="button" href={link('editor', name)}>
-              <SquareCode />
-              {isAdmin ? 'Edit SQL' : 'Read SQL'}
-            </a>
+            {isAdmin && (
+              <a className="button" href={link('editor', name)}>
+                <SquareCode />
+                Edit SQL
+              </a>
+            )}
             {isAdmin && <Controls application={application} />}
           </div>
         </>

@@ -61,6 +61,9 @@ public final class ConnectorChecks {
             }
         });
         declared.forEach(option -> asFarAsKnown(() -> checkOne(settings, option)));
+        asFarAsKnown(() -> {
+            var unused = settings.secrets(declared);
+        });
     }
 
     private static void checkOne(Settings settings, Option<?> option) {

@@ -83,6 +83,11 @@ public final class Settings {
         var unused = surroundings().path(path, written(option));
     }
 
+    /** As {@link Surroundings#isOwn}. */
+    public boolean isOwn() {
+        return surroundings().isOwn();
+    }
+
     /** The folder in which to run the command that an option gives, if the application may run one. */
     public Path folderForCommand(Option<?> option) {
         return surroundings().folderForCommand(written(option));

@@ -19,6 +19,11 @@ public interface Surroundings {
     /** The folder in which to run the command of {@code option}, if the application may run one. */
     Path folderForCommand(Located option);
 
+    /** Whether the application is of the machine's own user, and did not come over the network. */
+    default boolean isOwn() {
+        return true;
+    }
+
     /** What the machine's own user has put in the place of a Lambda function: a URL, a command or another function. */
     default Optional<String> standIn(String function) {
         return Optional.empty();

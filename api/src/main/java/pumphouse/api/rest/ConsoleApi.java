@@ -35,7 +35,7 @@ public final class ConsoleApi implements Closeable {
                 new Route("GET", "/api/alerts", READ, watch::alerts),
                 new Route("GET", "/api/streams/{name}/recent", READ, watch::records),
                 new Route("POST", "/api/streams/{name}/file", WRITE, upload::put),
-                new Route("GET", "/api/applications/{name}/sql", READ, watch::sql),
+                new Route("GET", "/api/applications/{name}/sql", ADMIN, watch::sql),
                 new Route("GET", "/api/applications/{name}/graph", READ, watch::graph),
                 new Route("GET", "/api/applications/{name}/streams/{stream}/rows", READ, watch::rows),
                 new Route("POST", "/api/drafts/check", ADMIN, draft::check),

@@ -24,7 +24,7 @@ final class AccessLogFeed implements Feed {
     private final Path file;
     private final Random random = new Random(3);
 
-    /** The scanner was last here a quarter of an hour before the start. */
+    /** The scanner first came a quarter of an hour before the start. */
     private final long scanStart = Instant.now().getEpochSecond() - 15 * 60;
 
     AccessLogFeed(Path folder) {
@@ -46,7 +46,7 @@ final class AccessLogFeed implements Feed {
                     log.write(line(
                             1 + random.nextInt(200), time, PAGES.get(random.nextInt(PAGES.size())), usualStatus()));
                 }
-                if (Math.floorMod(second - scanStart, SCAN_EVERY_SECONDS) < SCAN_SECONDS) {
+                if (second >= scanStart && (second - scanStart) % SCAN_EVERY_SECONDS < SCAN_SECONDS) {
                     log.write(line(250, time, "/admin", 403) + line(250, time, "/backup.zip", 404));
                 }
             }

@@ -28,7 +28,7 @@ class DemoTest extends WithExample {
                     assertThat(count(table)).as(table).isPositive();
                 }
                 assertThat(told).singleElement().asString().contains("first alert", "Jam at ");
-                assertThat(sql("SELECT max(score) > 2 FROM health_history")).containsExactly("true");
+                assertThat(sql("SELECT max(score) > 0 FROM health_history")).containsExactly("true");
             });
             assertThat(server.applications().statuses())
                     .hasSize(5)

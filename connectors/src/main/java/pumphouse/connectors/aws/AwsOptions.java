@@ -50,5 +50,11 @@ public final class AwsOptions {
                         "Give both, or neither to use the default credentials.");
             }
         }
+        if (settings.states(ENDPOINT) && !whole && !settings.isOwn()) {
+            throw settings.invalid(
+                    ENDPOINT,
+                    "An application that is deployed over the network cannot send the server's AWS credentials to an endpoint of its own",
+                    "Give access_key_id and secret_access_key too.");
+        }
     }
 }

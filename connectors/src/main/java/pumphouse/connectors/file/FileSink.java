@@ -23,6 +23,9 @@ public final class FileSink extends ObjectSink {
 
     @Override
     protected ObjectStore openStore(Context context) {
-        return new FolderStore(context.settings().path(PATH), context.writer());
+        return new FolderStore(
+                context.settings().path(PATH),
+                context.writer(),
+                folder -> context.settings().checkPath(folder.toString(), PATH));
     }
 }

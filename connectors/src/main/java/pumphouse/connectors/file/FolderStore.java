@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Consumer;
 import pumphouse.connectors.objects.ObjectStore;
 
 /**
@@ -19,8 +20,11 @@ import pumphouse.connectors.objects.ObjectStore;
 final class FolderStore implements ObjectStore {
     private final Path root;
     private final Path partial;
+    private final Consumer<Path> allowed;
 
-    FolderStore(Path folder, String writer) {
+    /** {@code allowed} throws for a folder that may not be written, as one that a link leads to. */
+    FolderStore(Path folder, String writer, Consumer<Path> allowed) {
+        this.allowed = allowed;
         root = folder.toAbsolutePath().normalize();
         partial = root.resolve("." + writer + ".partial");
     }
@@ -31,6 +35,7 @@ final class FolderStore implements ObjectStore {
         Path folder = requireNonNull(file.getParent());
         try {
             if (!Files.exists(file)) {
+                allowed.accept(folder);
                 Files.createDirectories(folder);
                 write(content);
                 Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);

@@ -36,6 +36,10 @@ public record DurableStreamSource(StreamLog log, String stream) implements Sourc
                         SequenceNumbers.shardId(record.shard()), SequenceNumbers.of(record), record.logTime()));
     }
 
+    public static byte[] positionAt(Bookmark bookmark) {
+        return bookmark.toString().getBytes(StandardCharsets.US_ASCII);
+    }
+
     @Override
     public String name() {
         return CommonOptions.STREAM_CONNECTOR;
@@ -73,7 +77,7 @@ public record DurableStreamSource(StreamLog log, String stream) implements Sourc
                                 .filter(record -> share.takes(record.shard()))
                                 .map(record -> incoming(record, share.numberOf(record.shard())))
                                 .toList(),
-                        moved ? reader.bookmark().toString().getBytes(StandardCharsets.US_ASCII) : null,
+                        moved ? positionAt(reader.bookmark()) : null,
                         share.countAmong(info().shards().size()),
                         !reader.mayHaveMore(),
                         records.isEmpty() ? QUIET_PAUSE : Duration.ZERO);

@@ -91,6 +91,12 @@ public final class SourceDriver extends Driver {
         return log.values(notePrefix(stream)).keySet().stream().map(notePrefix(stream)::concat);
     }
 
+    /** Sets the position from which the source goes on. It is for a driver that has not been started. */
+    public void place(byte[] position) {
+        await(log.commit(new Transaction()
+                .put(key, Cursors.encode(new Cursor(Cursors.FORMAT_VERSION, identity, position, records, rejected)))));
+    }
+
     public ConnectorStatus status() {
         String name = job.source.name();
         return new ConnectorStatus(

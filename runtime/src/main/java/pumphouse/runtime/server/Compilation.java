@@ -15,6 +15,7 @@ import pumphouse.runtime.connect.ConnectorStatus;
 import pumphouse.sql.Names;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.syntax.Wording;
+import pumphouse.sql.text.SqlException;
 
 /**
  * A stored application and its program.
@@ -91,7 +92,11 @@ public record Compilation(
             ApplicationStatus.State stalled =
                     awaitedStream().isPresent() ? ApplicationStatus.State.WAITING : ApplicationStatus.State.FAILING;
             ApplicationStatus.State state = stored.running() ? stalled : ApplicationStatus.State.STOPPED;
-            String problem = requireNonNull(failure).getMessage();
+            // The SQL around a fault may hold a password, so it is not quoted.
+            String problem = failure instanceof SqlException wrong
+                    ? wrong.diagnostic().span() + ": " + wrong.diagnostic().message() + ". "
+                            + wrong.diagnostic().hint()
+                    : requireNonNull(failure).getMessage();
             return new ApplicationStatus(
                     stored.name(),
                     state,

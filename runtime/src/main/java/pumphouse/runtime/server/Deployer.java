@@ -1,5 +1,7 @@
 package pumphouse.runtime.server;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +90,11 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
             Optional.ofNullable(old).ifPresent(Deployed::stop);
             Registry.await(log.settle());
             connections.refuseLosses(removed, DISCARD);
+            Optional.ofNullable(old)
+                    .flatMap(Deployed::program)
+                    .ifPresent(before -> new PreprocessingChanges(
+                                    log, committed(requireNonNull(previous)), deployment.discard())
+                            .handOver(before, program));
         };
         try (Backfill backfill = new Backfill(log, deployment, program, next.startAfter(), materials.host())) {
             if (old == null

@@ -9,10 +9,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import pumphouse.connectors.CommonOptions;
 import pumphouse.connectors.StartPoint;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
+import pumphouse.runtime.connect.SourceDriver;
 import pumphouse.sql.plan.ReferenceTable;
 import pumphouse.sql.plan.Table;
 import pumphouse.sql.text.ErrorCode;
@@ -124,6 +126,18 @@ public record Generations(StreamLog log, Registry registry, Allowances allowance
                             : Objects.requireNonNullElse(deployment.start(), intake.start());
             startAfter.put(source, before != null ? before : places.before(stream, start));
             shardCounts.put(source, intake.shardCountIn(stream));
+            Supply supply = intake.supply();
+            if (supply != null
+                    && supply.upstream() != null
+                    && SourceDriver.positionOf(log, supply.stream()).isEmpty()) {
+                // "latest" is the moment of the deploy, however long its function then fails.
+                StartPoint first = Objects.requireNonNullElse(
+                        deployment.start(), supply.settings().get(CommonOptions.SOURCE_START));
+                supply.place(
+                        log,
+                        program.name(),
+                        log.bookmarkBefore(registry.ensureStream(supply.upstream()), first.time()));
+            }
         }
         return withSinks(
                 stored(deployment, previous, references, samples, startAfter, shardCounts, deployment.start()),

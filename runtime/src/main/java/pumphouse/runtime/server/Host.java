@@ -52,6 +52,11 @@ record Host(@Nullable Path folder, Allowances allowances) implements Surrounding
     }
 
     @Override
+    public boolean isOwn() {
+        return folder != null;
+    }
+
+    @Override
     public Path folderForCommand(Located option) {
         if (folder == null) {
             throw refusal(

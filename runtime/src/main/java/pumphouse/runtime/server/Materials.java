@@ -97,9 +97,11 @@ public final class Materials extends Discoverer {
         if (stream.equals(StatusStream.NAME)) {
             return Optional.of(StatusStream.fields(options.owner()));
         }
+        // A connector's sample is kept under the source's name, so that its columns outlast a change of its options.
+        String origin = supply.isPresent() ? Supply.STREAMS + name : stream;
         Deployment.File sample = Optional.ofNullable(storedSamples.get(name))
-                .filter(stored -> stored.name().equals(stream))
-                .or(() -> sample(log, stream))
+                .filter(stored -> stored.name().equals(origin))
+                .or(() -> sample(log, stream).map(taken -> new Deployment.File(origin, taken.content())))
                 .orElseThrow(() -> new NoSampleYet(stream, supply.orElse(null)));
         samples.put(name, sample);
         return Optional.of(discoverFromSample(sample, options));

@@ -11,8 +11,8 @@ import pumphouse.connectors.CommonOptions;
 import pumphouse.connectors.ConnectorChecks;
 import pumphouse.connectors.Connectors;
 import pumphouse.connectors.Settings;
-import pumphouse.connectors.SourceConnector;
 import pumphouse.connectors.StartPoint;
+import pumphouse.log.Bookmark;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.rows.Schema;
@@ -58,16 +58,18 @@ public record Supply(
         Source columnless = new Source(
                 name, new Schema(List.of()), new RecordLayout(List.of(), options), List.of(), null, Set.of());
         ConnectorChecks.check(columnless, host);
-        Settings settings = new Settings(options, host);
         String identity = Stream.concat(
-                        Stream.of(name),
-                        Connectors.of(columnless)
-                                .map(SourceConnector::identity)
-                                .orElse(List.of(CommonOptions.STREAM))
-                                .stream()
-                                .map(option -> settings.written(option).value()))
+                        Stream.of(name, String.valueOf(host.folder())),
+                        options.values().entrySet().stream()
+                                .map(option -> option.getKey() + "="
+                                        + option.getValue().value()))
                 .collect(Collectors.joining("\0"));
         return of(columnless, STREAMS + "sample-" + Digests.sha256(identity.getBytes(StandardCharsets.UTF_8)), host);
+    }
+
+    /** Makes a source that preprocesses a durable stream go on after {@code bookmark}. Its driver must not be running. */
+    void place(StreamLog log, String application, Bookmark bookmark) {
+        driver(log, application, null).place(DurableStreamSource.positionAt(bookmark));
     }
 
     /** With a null {@code start}, the source's own option holds. */

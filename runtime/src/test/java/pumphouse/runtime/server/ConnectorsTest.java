@@ -207,12 +207,51 @@ class ConnectorsTest {
             connector = 'webhook', url = '${HOOK}', timout = '1s' | Did you mean timeout?
             connector = 'webhook', url = '${HOME}'                | does not let applications use the variable HOME
             connector = 'webhook', url = '${HOOK}', start = '2999-01-01' | cannot start in the future
-            connector = 'file', path = '/tmp/out'                 | does not let applications use /tmp/out
+            connector = 's3', bucket = 'any', endpoint = '${HOOK}' | cannot send the server's AWS credentials
+            connector = 'file', path = '/tmp/out'                  | does not let applications use /tmp/out
             """)
     void aWrongSinkIsRefusedAtItsPlace(String options, String message) {
         assertThatThrownBy(() -> server.deploy(SOURCE + "\nCREATE SINK s FROM numbers WITH (" + options + ");"))
                 .hasMessageContainingAll("app.sql:2:", message);
         assertThat(server.applications.statuses()).isEmpty();
+    }
+
+    @Test
+    void aVariableThatIsNotAllowedIsRefusedInAnyOption() {
+        assertThatThrownBy(
+                        () -> server.deploy(
+                                "CREATE SOURCE s (n INTEGER) WITH (connector = 'http', url = '${FEED}', format = 'csv', delimiter = '${D}');"))
+                .hasMessageContaining("variable D");
+        assertThat(server.applications.statuses()).isEmpty();
+    }
+
+    @Test
+    void addingOrRemovingAFunctionNeitherRepeatsNorSkipsARecord() {
+        String preprocessed = "CREATE SOURCE numbers (n INTEGER) WITH (preprocess = '${FEED}');";
+        WebServer.Handler passes = request ->
+                WebServer.Reply.of(200, request.body().replace("\"recordId\"", "\"result\":\"Ok\",\"recordId\""));
+        feed.answerWith(passes);
+        server.deploy(SOURCE + sink(""));
+        put(1);
+
+        server.deploy(preprocessed + sink(""));
+        put(2);
+        eventually(() -> assertThat(received).containsExactly(1, 2));
+
+        feed.answerWith(request -> WebServer.Reply.of(500, "broken"));
+        put(3);
+        eventually(() -> assertThat(connector().problem()).isNotNull());
+        server.pass(2);
+        server.applications.stop(TestServer.NAME);
+        assertThatThrownBy(() -> server.deploy(SOURCE + sink(""))).hasMessageContainingAll("NUMBERS", "--discard");
+        server.applications.start(TestServer.NAME);
+        feed.answerWith(passes);
+        eventually(() -> assertThat(received).containsExactly(1, 2, 3));
+
+        server.deploy(SOURCE + sink(""));
+        put(4);
+        delivered();
+        assertThat(received).containsExactly(1, 2, 3, 4);
     }
 
     private static String sink(String moreOptions) {
