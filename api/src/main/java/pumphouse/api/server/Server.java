@@ -137,6 +137,10 @@ public final class Server implements Closeable {
         return (Applications) applications;
     }
 
+    public Deployments deployments() {
+        return new Deployments(log, applications);
+    }
+
     public ApplicationControl control() {
         return applications;
     }

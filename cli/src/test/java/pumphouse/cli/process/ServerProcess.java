@@ -33,7 +33,7 @@ public final class ServerProcess implements AutoCloseable {
     }
 
     /** Snapshots are taken all the time, so that a kill is likely to meet one. */
-    static ProcessBuilder command(Path temporaryFolder, String... arguments) {
+    public static ProcessBuilder command(Path temporaryFolder, String... arguments) {
         ProcessBuilder command = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
