@@ -69,7 +69,8 @@ class FailuresTest extends WithCluster {
 
     private static final String PREFIXES = """
             SELECT l.seq + 1, l.n, t.n, t.total, e.n, e.total FROM latest AS l FULL JOIN totals AS t USING (lane)
-              FULL JOIN (SELECT lane, count(*) AS n, sum(seq) AS total FROM every_one GROUP BY lane) AS e USING (lane)""";
+              FULL JOIN (SELECT lane, count(*) AS n, sum(seq) AS total FROM every_one GROUP BY lane) AS e USING (lane)
+              ORDER BY lane""";
 
     private final AtomicBoolean done = new AtomicBoolean();
     private final AtomicLong sentPerLane = new AtomicLong();
@@ -213,6 +214,7 @@ class FailuresTest extends WithCluster {
                 long prefix = lane.get(0).asLong();
                 long sum = prefix * (prefix - 1) / 2;
                 assertThat(lane.valueStream().map(JsonNode::asLong))
+                        .as("One of the lanes %s, after %s were sent in each", lanes, sentPerLane)
                         .containsExactly(prefix, prefix, prefix, sum, prefix, sum);
             }
             long least = lanes.size() < LANES
