@@ -183,7 +183,10 @@ final class Flink {
         try {
             HttpResponse<byte[]> response = http.send(request, HttpResponse.BodyHandlers.ofByteArray());
             JsonNode answer = JSON.readTree(response.body());
-            if (response.statusCode() == 404 && answer.has("errors")) {
+            // For the status of a job that it does not know, Flink answers 500.
+            if (answer.has("errors")
+                    && (response.statusCode() == 404
+                            || answer.get("errors").toString().contains("FlinkJobNotFoundException"))) {
                 return MissingNode.getInstance();
             }
             if (response.statusCode() >= 300) {
