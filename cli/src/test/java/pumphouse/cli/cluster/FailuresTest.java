@@ -36,7 +36,7 @@ import pumphouse.testkit.Eventually;
  */
 class FailuresTest extends WithCluster {
     private static final List<String> FAILURES =
-            List.of(System.getProperty("failures", "server,kafka,postgres,taskmanager-2,rescale")
+            List.of(System.getProperty("failures", "server,kafka,postgres,taskmanager-2,jobmanager,rescale")
                     .split(",", -1));
 
     private static final int BATCH = 40;
