@@ -81,8 +81,9 @@ class ApplicationTest {
     @Test
     void theTrafficExampleRunsWithItsReferenceTable() throws IOException {
         Path traffic = Path.of("../examples/traffic");
-        Application application =
-                Application.fromPath(traffic.resolve("traffic.sql")).on("jams", rows::add).start();
+        Application application = Application.fromPath(traffic.resolve("traffic.sql"))
+                .on("jams", rows::add)
+                .start();
         for (int minute = 0; minute < 6; minute++) {
             application.put("feed", List.of(Files.readAllBytes(traffic.resolve("sample/080" + minute + ".xml"))));
         }
