@@ -17,6 +17,9 @@ import pumphouse.rows.Schema;
 public final class RecentRows {
     private static final int CAPACITY = RowPage.MOST_ROWS;
 
+    /** The cursor of one who has seen no row. It holds in any ring, since an empty one stands in while an application starts. */
+    private static final String START = "start";
+
     /** Begins each cursor, so that one of another ring is known for that. */
     private final String identity = UUID.randomUUID() + ".";
 
@@ -59,7 +62,9 @@ public final class RecentRows {
 
     /** With no {@code cursor}, or one that this ring did not give, the most recent. */
     public synchronized RowPage page(@Nullable String cursor, int mostRows) {
-        String seen = cursor != null && cursor.startsWith(identity) ? cursor.substring(identity.length()) : "";
+        String seen = START.equals(cursor)
+                ? "0"
+                : cursor != null && cursor.startsWith(identity) ? cursor.substring(identity.length()) : "";
         long unseen = seen.matches("\\d{1,18}") ? Math.max(0, total - Long.parseLong(seen)) : Math.min(total, mostRows);
         int count = (int) Math.min(unseen, Math.min(mostRows, CAPACITY));
         int[] slots = LongStream.range(total - count, total)
@@ -70,6 +75,6 @@ public final class RecentRows {
                 new Batch(CAPACITY, ring).gather(slots, count),
                 IntStream.of(slots).mapToLong(slot -> rowtimes[slot]).toArray(),
                 unseen - count,
-                identity + total);
+                total == 0 ? START : identity + total);
     }
 }
