@@ -22,6 +22,8 @@ record Descriptions(Version version, AwsRequest request, Catalog.Entry entry) {
     private static final Map<String, String> ROLES =
             Map.of("ResourceARN", "RoleARN", "LogStreamARN", "RoleARN", "BucketARN", "ReferenceRoleARN");
 
+    private static final String WITHHELD_CODE = "-- The code is shown only to an admin key.";
+
     Members summary() {
         Members summary = Members.of("ApplicationName", definition().name())
                 .with("ApplicationARN", arn())
@@ -39,14 +41,14 @@ record Descriptions(Version version, AwsRequest request, Catalog.Entry entry) {
                 .with("CreateTimestamp", definition().created())
                 .with("LastUpdateTimestamp", definition().updated());
         if (version == Version.FIRST) {
-            return withAll(detail, Part.values()).with(Definition.CODE, text(Definition.CODE));
+            return withAll(detail, Part.values()).with(Definition.CODE, code());
         }
-        Members code = Members.of("CodeContentType", "PLAINTEXT")
-                .with("CodeContentDescription", Members.of("TextContent", text(Definition.CODE)));
+        Members content = Members.of("CodeContentType", "PLAINTEXT")
+                .with("CodeContentDescription", Members.of("TextContent", code()));
         Members configuration = Members.of(
                         "SqlApplicationConfigurationDescription",
                         withAll(new Members(), Part.INPUT, Part.OUTPUT, Part.REFERENCE))
-                .with("ApplicationCodeConfigurationDescription", text(Definition.CODE) == null ? null : code);
+                .with("ApplicationCodeConfigurationDescription", code() == null ? null : content);
         return withAll(detail, Part.LOGGING)
                 .with(Definition.ROLE, text(Definition.ROLE))
                 .with("ConditionalToken", definition().token())
@@ -96,6 +98,12 @@ record Descriptions(Version version, AwsRequest request, Catalog.Entry entry) {
             }
         });
         return described;
+    }
+
+    /** An option or a comment may hold a password. */
+    private @Nullable String code() {
+        String code = text(Definition.CODE);
+        return code == null || request.isAdmin() ? code : WITHHELD_CODE;
     }
 
     private String arn() {

@@ -82,7 +82,8 @@ public final class AwsEndpoint {
             }
         }
         String region = Signature.of(request).map(Signature::region).orElse(DEFAULT_REGION);
-        return action.handler().apply(new AwsRequest(fields, region, context, encoding));
+        boolean isAdmin = keyId == null || access.allows(keyId, Role.ADMIN, null);
+        return action.handler().apply(new AwsRequest(fields, region, context, encoding, isAdmin));
     }
 
     private static Reply send(HttpServerResponse response, Encoding encoding, Reply reply) {

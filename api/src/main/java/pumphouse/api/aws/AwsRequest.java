@@ -9,8 +9,9 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param region the one that the client signed for. It shows in ARNs, and changes nothing else
  * @param context the event loop of the request's connection
+ * @param isAdmin whether its key may do anything, as everybody may on a server with no keys
  */
-public record AwsRequest(Fields fields, String region, Context context, Encoding encoding) {
+public record AwsRequest(Fields fields, String region, Context context, Encoding encoding, boolean isAdmin) {
     /** The account in every ARN that the server makes. */
     public static final String ACCOUNT = "000000000000";
 
