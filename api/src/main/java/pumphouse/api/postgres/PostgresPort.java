@@ -2,7 +2,6 @@ package pumphouse.api.postgres;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -150,7 +149,7 @@ public final class PostgresPort implements Closeable {
                 wire.flush();
             }
             wire.finish();
-        } catch (IOException | UncheckedIOException gone) {
+        } catch (IOException | Wire.Broken gone) {
             LOG.log(Level.DEBUG, "A client of the PostgreSQL port went away", gone);
         } finally {
             deadline.clear();

@@ -1,7 +1,6 @@
 package pumphouse.api.postgres;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +69,7 @@ final class Session implements AutoCloseable {
         try {
             answer(message);
             return true;
-        } catch (UncheckedIOException gone) {
+        } catch (Wire.Broken gone) {
             throw gone;
         } catch (RuntimeException failure) {
             wire.error("ERROR", Objects.requireNonNullElseGet(cancellation.error(), () -> explain(failure)));

@@ -7,7 +7,6 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -16,7 +15,7 @@ import javax.net.ssl.SSLSocket;
 
 /**
  * The framing of one connection. A reply is {@link #begin}, its fields, and {@link #end}; replies wait in a small buffer
- * until it is full or flushed. A broken connection is an {@link UncheckedIOException}.
+ * until it is full or flushed. A broken connection is a {@link Broken}.
  */
 final class Wire {
     private static final int FLUSH_BYTES = 32 << 10;
@@ -29,6 +28,13 @@ final class Wire {
     private DataInputStream input;
     private int finishedBytes;
     private boolean encrypted;
+
+    /** The client has gone, so there is nobody to tell. */
+    static final class Broken extends RuntimeException {
+        Broken(IOException cause) {
+            super(cause);
+        }
+    }
 
     /** {@code stalled} is set off by a client that takes nothing of a reply for the length of {@code patience}. */
     Wire(Socket socket, Alarm stalled, Duration patience) throws IOException {
@@ -142,7 +148,7 @@ final class Wire {
         try {
             output.getBytes(0, socket.getOutputStream(), finishedBytes);
         } catch (IOException broken) {
-            throw new UncheckedIOException(broken);
+            throw new Broken(broken);
         } finally {
             stalled.clear();
         }
