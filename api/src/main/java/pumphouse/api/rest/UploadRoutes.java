@@ -1,19 +1,15 @@
 package pumphouse.api.rest;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.vertx.core.Future;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import pumphouse.definitions.DeclaredStream;
 import pumphouse.definitions.Definitions;
 import pumphouse.definitions.ImportedApplication;
 import pumphouse.definitions.document.Documents;
@@ -112,19 +108,7 @@ record UploadRoutes(StreamLog log, ApplicationControl applications) {
     private static ObjectNode describe(ImportedApplication application) {
         ObjectNode json = Json.object().put("name", application.name()).put("sql", application.sql());
         application.warnings().stream().map(Diagnostic::render).forEach(json.putArray("warnings")::add);
-        ArrayNode streams = json.putArray("streams");
-        for (DeclaredStream stream : application.streams()) {
-            streams.addObject()
-                    .put("name", stream.name())
-                    .put("shards", stream.shards())
-                    .put(
-                            "retention_seconds",
-                            Optional.ofNullable(stream.retention())
-                                    .map(Duration::toSeconds)
-                                    .orElse(null))
-                    .put("firehose", stream.firehose());
-        }
-        return json;
+        return json.set("streams", DeclaredStreams.toJson(application.streams()));
     }
 
     private static SqlText textOf(Call call) {

@@ -86,23 +86,27 @@ public record Settings(
     }
 
     public Settings withAllowances(Allowances newAllowances) {
-        return new Settings(
-                data,
-                host,
-                port,
-                pgPort,
-                keys,
-                tls,
-                allowedHosts,
-                newAllowances,
-                idleTimeout,
-                mostBufferedBytes,
-                store,
-                tiles,
-                cluster);
+        return with(keys, newAllowances, store, tiles);
     }
 
     public Settings withKeys(List<Key> newKeys) {
+        return with(newKeys, allowances, store, tiles);
+    }
+
+    public Settings withStandIns(StandIns standIns) {
+        return withAllowances(allowances.with(standIns));
+    }
+
+    public Settings withTiles(@Nullable Tiles newTiles) {
+        return with(keys, allowances, store, newTiles);
+    }
+
+    public Settings withStore(@Nullable StoreSettings newStore) {
+        return with(keys, allowances, newStore, tiles);
+    }
+
+    private Settings with(
+            List<Key> newKeys, Allowances newAllowances, @Nullable StoreSettings newStore, @Nullable Tiles newTiles) {
         return new Settings(
                 data,
                 host,
@@ -111,49 +115,11 @@ public record Settings(
                 newKeys,
                 tls,
                 allowedHosts,
-                allowances,
-                idleTimeout,
-                mostBufferedBytes,
-                store,
-                tiles,
-                cluster);
-    }
-
-    public Settings withStandIns(StandIns standIns) {
-        return withAllowances(allowances.with(standIns));
-    }
-
-    public Settings withTiles(@Nullable Tiles newTiles) {
-        return new Settings(
-                data,
-                host,
-                port,
-                pgPort,
-                keys,
-                tls,
-                allowedHosts,
-                allowances,
-                idleTimeout,
-                mostBufferedBytes,
-                store,
-                newTiles,
-                cluster);
-    }
-
-    public Settings withStore(@Nullable StoreSettings newStore) {
-        return new Settings(
-                data,
-                host,
-                port,
-                pgPort,
-                keys,
-                tls,
-                allowedHosts,
-                allowances,
+                newAllowances,
                 idleTimeout,
                 mostBufferedBytes,
                 newStore,
-                tiles,
+                newTiles,
                 cluster);
     }
 }

@@ -11,22 +11,20 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import pumphouse.api.rest.DeclaredStreams;
 import pumphouse.cli.ApplicationOptions;
 import pumphouse.cli.ExitStatus;
 import pumphouse.cli.FileArgument;
 import pumphouse.cli.Terminal;
-import pumphouse.definitions.DeclaredStream;
 import pumphouse.runtime.application.Application;
 import pumphouse.runtime.application.UsageException;
 import pumphouse.runtime.files.Input;
@@ -126,18 +124,7 @@ final class DeployCommand extends ClientCommand {
         application
                 .texts()
                 .forEach(text -> texts.addObject().put("file", text.name()).put("text", text.content()));
-        ArrayNode streams = request.putArray("streams");
-        for (DeclaredStream stream : application.streams()) {
-            streams.addObject()
-                    .put("name", stream.name())
-                    .put("shards", stream.shards())
-                    .put(
-                            "retention_seconds",
-                            Optional.ofNullable(stream.retention())
-                                    .map(Duration::toSeconds)
-                                    .orElse(null))
-                    .put("firehose", stream.firehose());
-        }
+        request.set("streams", DeclaredStreams.toJson(application.streams()));
         SqlText dashboard = application.dashboard();
         if (dashboard != null) {
             try {

@@ -25,6 +25,12 @@ public final class BatchCodec {
     private final Schema schema;
     private ByteBuffer out = ByteBuffer.allocate(0);
 
+    /** Makes something of a run of rows, whose bytes last only until it returns. */
+    @FunctionalInterface
+    public interface Framing<T> {
+        T frame(int rowCount, ByteBuffer run);
+    }
+
     public BatchCodec(Schema schema) {
         this.schema = schema;
     }
@@ -51,6 +57,17 @@ public final class BatchCodec {
             return OBJECT_OVERHEAD + (long) bytes.length;
         }
         return value == null ? 0 : OBJECT_OVERHEAD;
+    }
+
+    /** Encodes the rows in runs that weigh about {@code bytesEach}, and gives what {@code framing} makes of each. */
+    public <T> List<T> encodeInRuns(Batch rows, long bytesEach, Framing<T> framing) {
+        int rowsEach = (int) Math.max(1, rows.size() / (1 + weight(rows) / bytesEach));
+        List<T> runs = new ArrayList<>();
+        for (int from = 0; from < rows.size(); from += rowsEach) {
+            int to = Math.min(rows.size(), from + rowsEach);
+            runs.add(framing.frame(to - from, encode(rows, from, to)));
+        }
+        return runs;
     }
 
     /** The bytes of the rows from {@code from} up to, but without, {@code to}. They last until the next call. */

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import pumphouse.log.Writes;
 import pumphouse.log.kafka.KafkaLog;
 import pumphouse.runtime.server.ApplicationException;
 import pumphouse.runtime.server.Compilation;
@@ -26,7 +27,7 @@ record Backlog(KafkaLog log, Store store, Roster roster) {
 
     /** Later than every record that is in the log now. This server's own clock may differ from the brokers'. */
     long brokerTime() {
-        return Registry.await(log.heartbeat(new Registry(log).ensureStream(Registry.CLOCK_STREAM), false))
+        return Writes.await(log.heartbeat(new Registry(log).ensureStream(Registry.CLOCK_STREAM), false))
                         .logTime()
                 + 1;
     }

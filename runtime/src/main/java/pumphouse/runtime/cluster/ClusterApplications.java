@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.log.kafka.KafkaLog;
 import pumphouse.runtime.connect.SinkCursor;
 import pumphouse.runtime.server.Allowances;
@@ -141,7 +142,7 @@ public final class ClusterApplications implements ApplicationControl {
             Optional.ofNullable(options.parallelism())
                     .ifPresent(wanted ->
                             roster.assignmentOf(name).withParallelism(wanted).addTo(running, log, name));
-            Registry.await(log.commit(running));
+            Writes.await(log.commit(running));
             supervision.align(name);
             return report;
         });
@@ -225,7 +226,7 @@ public final class ClusterApplications implements ApplicationControl {
                             .get(application.dispatch(sink).sink().name()))
                     .id();
             SinkCursor.seek(log, id, to);
-            Registry.await(log.commit(roster.assignmentOf(name).afterSinkSeek().addTo(new Transaction(), log, name)));
+            Writes.await(log.commit(roster.assignmentOf(name).afterSinkSeek().addTo(new Transaction(), log, name)));
             return id;
         });
     }
@@ -242,7 +243,7 @@ public final class ClusterApplications implements ApplicationControl {
     public void deleteStream(StreamInfo stream) {
         change(() -> {
             programs().forEach(program -> program.refuseDeletion(stream.name()));
-            return Registry.await(log.deleteStream(stream).thenApply(deleted -> stream));
+            return Writes.await(log.deleteStream(stream).thenApply(deleted -> stream));
         });
     }
 

@@ -17,6 +17,7 @@ import pumphouse.connectors.StartPoint;
 import pumphouse.engine.Changes;
 import pumphouse.engine.Part;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.Writes;
 import pumphouse.log.kafka.KafkaLog;
 import pumphouse.runtime.server.ApplicationException;
 import pumphouse.runtime.server.Compilation;
@@ -250,7 +251,7 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
                             alert,
                             stream != null
                                     ? stream
-                                    : Registry.await(log.createStream(
+                                    : Writes.await(log.createStream(
                                                     FiringAlerts.STREAMS + next.name() + "/" + next.generation() + "/"
                                                             + alert,
                                                     1,
@@ -269,7 +270,7 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
 
     private void commit(StoredApplication next, Assignment assignment) {
         TablesTopic.ensure(log, next.name());
-        Registry.await(log.commit(assignment.addTo(Registry.saving(next), log, next.name())));
+        Writes.await(log.commit(assignment.addTo(Registry.saving(next), log, next.name())));
     }
 
     private static void refuseBackfill(Deployment deployment) {

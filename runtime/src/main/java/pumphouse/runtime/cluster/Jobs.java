@@ -18,10 +18,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.runtime.cluster.Submission.Phase;
 import pumphouse.runtime.cluster.Submission.Savepoint;
 import pumphouse.runtime.server.ApplicationException;
-import pumphouse.runtime.server.Registry;
 
 /**
  * Starts and ends applications' jobs, so that each goes on from exactly where the last one ended. Every step is stored
@@ -180,7 +180,7 @@ record Jobs(StreamLog log, ClusterSettings settings, Flink flink) {
     private Submission save(String name, @Nullable Submission old, Submission next) {
         if (!next.equals(old)) {
             String key = Submission.keyOf(name);
-            Registry.await(log.commit(new Transaction()
+            Writes.await(log.commit(new Transaction()
                     .expect(key, old == null ? null : VersionedJson.write(old))
                     .put(key, VersionedJson.write(next))));
         }

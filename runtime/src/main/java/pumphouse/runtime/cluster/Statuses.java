@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.runtime.server.ApplicationStatus;
 import pumphouse.runtime.server.ApplicationStatus.State;
 import pumphouse.runtime.server.Compilation;
 import pumphouse.runtime.server.Placement;
-import pumphouse.runtime.server.Registry;
 import pumphouse.runtime.server.StoredApplication;
 
 /** Publishes the reports of this server's stewards, and makes a status from any server's. */
@@ -39,7 +39,7 @@ final class Statuses {
                 .forEach(steward ->
                         reports.put(Report.KEYS + steward.application(), VersionedJson.write(steward.observe())));
         if (!reports.keys().isEmpty()) {
-            Registry.await(log.commit(reports));
+            Writes.await(log.commit(reports));
         }
     }
 

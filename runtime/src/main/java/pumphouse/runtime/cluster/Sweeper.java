@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import pumphouse.log.Bookmark;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.log.kafka.KafkaLog;
 import pumphouse.runtime.server.Compilation;
 import pumphouse.runtime.server.ConnectorLedger;
@@ -31,7 +32,7 @@ record Sweeper(KafkaLog log, Store store, Roster roster, Duties duties) {
                 .collect(Collectors.toSet());
         log.streams().stream()
                 .filter(stream -> stream.name().startsWith(FiringAlerts.STREAMS) && !alerts.contains(stream.name()))
-                .forEach(stream -> Registry.await(log.deleteStream(stream)));
+                .forEach(stream -> Writes.await(log.deleteStream(stream)));
         Registry registry = new Registry(log);
         registry.sweep();
         new ConnectorLedger(log, registry)
@@ -87,7 +88,7 @@ record Sweeper(KafkaLog log, Store store, Roster roster, Duties duties) {
     private void clear(TablesTopic topic) {
         String name = topic.application();
         duties.inTurn(Steward.dutyOf(name), () -> {
-            Registry.await(log.commit(new Transaction()
+            Writes.await(log.commit(new Transaction()
                     .delete(Assignment.keyOf(name))
                     .delete(Submission.keyOf(name))
                     .delete(Report.KEYS + name)));

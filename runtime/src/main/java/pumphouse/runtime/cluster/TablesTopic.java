@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Optional;
 import pumphouse.log.LogRecord;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.Writes;
 import pumphouse.log.kafka.KafkaLog;
 import pumphouse.log.kafka.KafkaRecords;
-import pumphouse.runtime.server.Registry;
 import pumphouse.store.Store;
 import pumphouse.store.StoreWriter;
 
@@ -33,7 +33,7 @@ record TablesTopic(KafkaLog log, StreamInfo stream, String application) {
         return find(log, application)
                 .orElseGet(() -> new TablesTopic(
                         log,
-                        Registry.await(
+                        Writes.await(
                                 log.createStream(STREAMS + application, 1, stream -> stream.withRetention(RETENTION))),
                         application));
     }
@@ -81,6 +81,6 @@ record TablesTopic(KafkaLog log, StreamInfo stream, String application) {
         try (StoreWriter writer = new StoreWriter(store, application)) {
             writer.remove(origin());
         }
-        Registry.await(log.deleteStream(stream));
+        Writes.await(log.deleteStream(stream));
     }
 }

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -96,15 +95,6 @@ public abstract class Driver {
 
     final void wake() {
         LockSupport.unpark(thread);
-    }
-
-    /** Commits and waits, throwing the log's own exception. */
-    static void await(CompletableFuture<?> write) {
-        try {
-            write.join();
-        } catch (CompletionException wrapper) {
-            throw wrapper.getCause() instanceof RuntimeException cause ? cause : wrapper;
-        }
     }
 
     static String cut(String text, int mostCharacters) {

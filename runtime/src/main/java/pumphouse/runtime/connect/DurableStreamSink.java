@@ -19,6 +19,7 @@ import pumphouse.log.NewRecord;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 
 /**
  * The connector {@code stream}, for a sink of raw records: an application never sees those whole, so a driver copies them.
@@ -63,7 +64,7 @@ public record DurableStreamSink(StreamLog log, String stream, String id) impleme
                             })
                             .toList();
                     StreamInfo target = log.stream(stream).orElseThrow(() -> LogException.noSuchStream(stream));
-                    Driver.await(
+                    Writes.await(
                             log.commit(new Transaction().append(target, records).put(KEYS + id, parcelId)));
                 }
             }

@@ -1,7 +1,6 @@
 package pumphouse.runtime.connect;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,21 +57,14 @@ public final class RowFreight implements Freight {
         }
 
         public List<NewRecord> pack(Batch rows, long[] rowtimes) {
-            Batch timed = rows.with(List.of(new WordColumn(rowtimes)));
-            int rowsEach = (int) Math.max(1, rows.size() / (1 + BatchCodec.weight(timed) / RECORD_BYTES));
-            List<NewRecord> records = new ArrayList<>();
-            for (int from = 0; from < rows.size(); from += rowsEach) {
-                int to = Math.min(rows.size(), from + rowsEach);
-                ByteBuffer batch = batches.encode(timed, from, to);
-                ByteBuffer out = ByteBuffer.allocate(DESCRIPTION_AT + description.length + batch.remaining());
+            return batches.encodeInRuns(rows.with(List.of(new WordColumn(rowtimes))), RECORD_BYTES, (rowCount, run) -> {
+                ByteBuffer out = ByteBuffer.allocate(DESCRIPTION_AT + description.length + run.remaining());
                 out.put(FORMAT_VERSION)
-                        .putInt(to - from)
+                        .putInt(rowCount)
                         .putInt(description.length)
-                        .put(description)
-                        .put(batch);
-                records.add(new NewRecord("", out.array()));
-            }
-            return records;
+                        .put(description);
+                return new NewRecord("", out.put(run).array());
+            });
         }
     }
 

@@ -15,6 +15,7 @@ import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 
 /**
  * How far a sink has come in its stream. It works through one <em>run</em> of whole records at a time, a parcel at a time.
@@ -78,7 +79,7 @@ public record SinkCursor(
         SinkCursor cursor = find(log, id).orElseThrow();
         StreamInfo stream = cursor.streamIn(log);
         Bookmark place = log.bookmarkBefore(stream, to.time());
-        Driver.await(log.commit(new Transaction()
+        Writes.await(log.commit(new Transaction()
                 .put(
                         KEYS + id,
                         Cursors.encode(cursor.at(place.toString(), null, 0).following(positionOf(place, stream))))));

@@ -28,6 +28,7 @@ import pumphouse.log.LogRecord;
 import pumphouse.log.StreamLog;
 import pumphouse.log.StreamReader;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.rows.Batch;
 
 /**
@@ -145,7 +146,7 @@ public final class SinkDriver extends Driver {
     }
 
     private Gathering resume() {
-        await(log.settle());
+        Writes.await(log.settle());
         stored = log.value(key).orElseThrow();
         cursor = SinkCursor.decode(stored);
         Gathering records = new Gathering(log.reader(cursor.streamIn(log), cursor.bookmark()), job.freight, batching);
@@ -260,7 +261,7 @@ public final class SinkDriver extends Driver {
 
     private void save(Transaction transaction, SinkCursor next) {
         byte[] encoded = Cursors.encode(next);
-        await(log.commit(transaction.expect(key, stored).put(key, encoded)));
+        Writes.await(log.commit(transaction.expect(key, stored).put(key, encoded)));
         stored = encoded;
         cursor = next;
     }

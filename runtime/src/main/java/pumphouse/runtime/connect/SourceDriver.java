@@ -28,6 +28,7 @@ import pumphouse.log.NewRecord;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.sql.plan.Source;
 
 /** Puts what a source fetches in its stream, in one commit with the source's position, so that each record is taken once. */
@@ -93,7 +94,7 @@ public final class SourceDriver extends Driver {
 
     /** Sets the position from which the source goes on. It is for a driver that has not been started. */
     public void place(byte[] position) {
-        await(log.commit(new Transaction()
+        Writes.await(log.commit(new Transaction()
                 .put(key, Cursors.encode(new Cursor(Cursors.FORMAT_VERSION, identity, position, records, rejected)))));
     }
 
@@ -164,7 +165,7 @@ public final class SourceDriver extends Driver {
     }
 
     private RecordSource open() throws Exception {
-        await(log.settle());
+        Writes.await(log.settle());
         stored = log.value(key).orElse(null);
         reportBehind();
         Map<String, byte[]> notes = cursor().position == null ? Map.of() : log.values(notePrefix(job.stream));
@@ -205,7 +206,7 @@ public final class SourceDriver extends Driver {
 
         // A write that fails may yet have been kept, with its report.
         reported = new Inbound.Report(reported.partitions(), true);
-        await(log.ingest(transaction));
+        Writes.await(log.ingest(transaction));
         stored = encoded;
         show(next);
     }
@@ -213,7 +214,7 @@ public final class SourceDriver extends Driver {
     private void reportBehind() {
         if (reported.caughtUp()) {
             Inbound.Report behind = new Inbound.Report(reported.partitions(), false);
-            await(log.commit(new Transaction().append(stream(), List.of(Inbound.of(behind)))));
+            Writes.await(log.commit(new Transaction().append(stream(), List.of(Inbound.of(behind)))));
             note(behind);
         }
     }

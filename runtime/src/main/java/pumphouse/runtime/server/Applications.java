@@ -21,6 +21,7 @@ import pumphouse.log.Bookmark;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.Writes;
 import pumphouse.sql.plan.RecordLayout;
 import pumphouse.sql.text.SqlText;
 import pumphouse.store.Store;
@@ -204,7 +205,7 @@ public final class Applications implements ApplicationControl {
         deployed.values()
                 .forEach(application ->
                         application.program().ifPresent(program -> program.refuseDeletion(stream.name())));
-        Registry.await(log.deleteStream(stream));
+        Writes.await(log.deleteStream(stream));
     }
 
     @Override
@@ -362,7 +363,7 @@ public final class Applications implements ApplicationControl {
     private void resolveDoubts() {
         for (String name : List.copyOf(inDoubt)) {
             Optional.ofNullable(deployed.get(name)).ifPresent(Deployed::stop);
-            Registry.await(log.settle());
+            Writes.await(log.settle());
             registry.find(name)
                     .ifPresentOrElse(
                             stored -> install(new Deployed(log, generations.load(stored))),

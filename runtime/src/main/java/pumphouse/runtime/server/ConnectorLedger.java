@@ -17,6 +17,7 @@ import pumphouse.log.Bookmark;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.runtime.connect.DurableStreamSink;
 import pumphouse.runtime.connect.DurableStreamSource;
 import pumphouse.runtime.connect.SinkCursor;
@@ -96,13 +97,13 @@ public record ConnectorLedger(StreamLog log, Registry registry) {
         if (!keys.isEmpty()) {
             Transaction deletions = new Transaction();
             keys.forEach(deletions::delete);
-            Registry.await(log.commit(deletions));
+            Writes.await(log.commit(deletions));
         }
         log.streams().stream()
                 .filter(stream -> stream.name().startsWith(Supply.STREAMS)
                         || stream.name().startsWith(StoredSink.STREAMS))
                 .filter(stream -> !streams.contains(stream.name()))
-                .forEach(stream -> Registry.await(log.deleteStream(stream)));
+                .forEach(stream -> Writes.await(log.deleteStream(stream)));
     }
 
     /** The id of a sink that belongs to no application, such as a delivery stream's, has no slash. */
@@ -121,7 +122,7 @@ public record ConnectorLedger(StreamLog log, Registry registry) {
         }
         StreamInfo stream = registry.ensureStream(rawStreamOf(dispatch, program).orElse(StoredSink.STREAMS + id));
         Bookmark from = dispatch.cargo().raw() ? log.bookmarkBefore(stream, start.time()) : Bookmark.START;
-        Registry.await(log.commit(SinkCursor.create(new Transaction(), id, stream, from)));
+        Writes.await(log.commit(SinkCursor.create(new Transaction(), id, stream, from)));
         return new StoredSink(id, stream.name(), positionBefore.applyAsLong(start));
     }
 

@@ -13,6 +13,7 @@ import pumphouse.engine.Changes;
 import pumphouse.engine.Dataflow;
 import pumphouse.engine.Output;
 import pumphouse.log.Log;
+import pumphouse.log.Writes;
 
 /**
  * Begins a new generation of an application, at one position in the log.
@@ -88,7 +89,7 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
         removed.values().removeAll(next.sinks().values());
         Runnable retire = () -> {
             Optional.ofNullable(old).ifPresent(Deployed::stop);
-            Registry.await(log.settle());
+            Writes.await(log.settle());
             connections.refuseLosses(removed, DISCARD);
             Optional.ofNullable(old)
                     .flatMap(Deployed::program)

@@ -21,6 +21,7 @@ import pumphouse.log.NewRecord;
 import pumphouse.log.SequenceNumbers;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.rows.RowException;
 import pumphouse.sql.plan.Plan;
 
@@ -64,7 +65,7 @@ record ErrorReplays(Log log, Program program) {
                                     : "The row was late, was refused by a connector, or was made by the pump in which it failed");
                 }
             }
-            Registry.await(log.commit(new Transaction()
+            Writes.await(log.commit(new Transaction()
                     .append(control, again)
                     .put(
                             key,

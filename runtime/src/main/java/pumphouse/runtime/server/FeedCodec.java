@@ -49,18 +49,13 @@ public final class FeedCodec {
     }
 
     public List<NewRecord> encode(long generation, Batch rows, long[] rowtimes) {
-        Batch timed = rows.with(List.of(new WordColumn(rowtimes)));
-        int rowsEach = (int) Math.max(1, rows.size() / (1 + BatchCodec.weight(timed) / RECORD_BYTES));
-        List<NewRecord> records = new ArrayList<>();
-        for (int from = 0; from < rows.size(); from += rowsEach) {
-            ByteBuffer batch = batches.encode(timed, from, Math.min(rows.size(), from + rowsEach));
+        return batches.encodeInRuns(rows.with(List.of(new WordColumn(rowtimes))), RECORD_BYTES, (rowCount, run) -> {
             ByteBuffer out =
-                    ByteBuffer.allocate(HEADER_BYTES + (1 + layout.slots().size()) * Integer.BYTES + batch.remaining());
+                    ByteBuffer.allocate(HEADER_BYTES + (1 + layout.slots().size()) * Integer.BYTES + run.remaining());
             out.put(FORMAT_VERSION).putLong(generation).putInt(layout.slots().size());
             layout.slots().forEach(out::putInt);
-            records.add(new NewRecord(layout.storage(), out.put(batch).array()));
-        }
-        return records;
+            return new NewRecord(layout.storage(), out.put(run).array());
+        });
     }
 
     /** The rows in the feed's present schema, with NULL in the columns that it has gained since. */

@@ -9,6 +9,7 @@ import pumphouse.log.NewRecord;
 import pumphouse.log.Receipt;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 
 /**
  * Puts the passing of time in the log, where a replay finds it again.
@@ -56,7 +57,7 @@ final class Heartbeats {
     }
 
     private Moment append(byte kind) {
-        Receipt receipt = Registry.await(log.commit(new Transaction()
+        Receipt receipt = Writes.await(log.commit(new Transaction()
                 .append(stream, List.of(new NewRecord("", new byte[] {kind})))));
         return new Moment(receipt.firstPosition(), receipt.logTime());
     }

@@ -7,14 +7,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.runtime.connect.StoredJson;
 
 /** Where applications are in the log: their definitions, cursors, files and streams. */
@@ -78,7 +77,7 @@ public final class Registry {
     }
 
     void save(String application, StateLimit limit) {
-        await(log.commit(new Transaction()
+        Writes.await(log.commit(new Transaction()
                 .put(
                         STATE_LIMITS + application,
                         ByteBuffer.allocate(Long.BYTES).putLong(limit.bytes()).array())));
@@ -89,7 +88,7 @@ public final class Registry {
                 + log.value(LAST_GENERATION)
                         .map(stored -> ByteBuffer.wrap(stored).getLong())
                         .orElse(0L);
-        await(log.commit(new Transaction()
+        Writes.await(log.commit(new Transaction()
                 .put(
                         LAST_GENERATION,
                         ByteBuffer.allocate(Long.BYTES).putLong(next).array())));
@@ -98,27 +97,27 @@ public final class Registry {
 
     /** Puts a generation in force, at {@code position}. */
     void begin(StoredApplication application, long position) {
-        await(log.commit(saving(application)
+        Writes.await(log.commit(saving(application)
                 .put(cursorKey(application.name()), new Cursor(application.generation(), position).toBytes())));
     }
 
     public void save(StoredApplication application) {
-        await(log.commit(saving(application)));
+        Writes.await(log.commit(saving(application)));
     }
 
     public void remove(String name) {
-        await(log.commit(new Transaction()
+        Writes.await(log.commit(new Transaction()
                 .delete(APPLICATIONS + name)
                 .delete(cursorKey(name))
                 .delete(STATE_LIMITS + name)
                 .delete(ErrorReplays.cursorKey(name))));
-        log.stream(controlStream(name)).ifPresent(control -> await(log.deleteStream(control)));
+        log.stream(controlStream(name)).ifPresent(control -> Writes.await(log.deleteStream(control)));
     }
 
     /** The stream of that name, made with one shard if there is none. */
     public StreamInfo ensureStream(String name) {
         try {
-            return log.stream(name).orElseGet(() -> await(log.createStream(name, 1, stream -> stream)));
+            return log.stream(name).orElseGet(() -> Writes.await(log.createStream(name, 1, stream -> stream)));
         } catch (LogException failure) {
             return log.stream(name).orElseThrow(() -> failure);
         }
@@ -162,15 +161,6 @@ public final class Registry {
                 .forEach(log.snapshots()::delete);
         Checkpoints.deleteAllBut(
                 log, applications.stream().map(StoredApplication::generation).collect(Collectors.toSet()));
-    }
-
-    /** Waits for the log, and throws its own exception rather than a wrapper. */
-    public static <T> T await(CompletableFuture<T> write) {
-        try {
-            return write.join();
-        } catch (CompletionException wrapper) {
-            throw wrapper.getCause() instanceof RuntimeException cause ? cause : wrapper;
-        }
     }
 
     public static Transaction saving(StoredApplication application) {

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import pumphouse.log.Log;
 import pumphouse.log.Receipt;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.runtime.watch.WatchedOutput;
 
 /**
@@ -91,7 +92,7 @@ final class Runner {
             return true;
         }
         while (!pending.isEmpty() && pending.getFirst().receipt.isDone()) {
-            Registry.await(pending.getFirst().receipt);
+            Writes.await(pending.getFirst().receipt);
             uncommittedBytes -= pending.removeFirst().bytes;
         }
         if (isHeldBack() || !outbox.advance(feed)) {

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import pumphouse.log.NewRecord;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
@@ -51,7 +52,7 @@ public final class StatusStream {
             List<NewRecord> records = statuses.get().stream()
                     .map(status -> new NewRecord(status.name(), row(status, log.freeBytes())))
                     .toList();
-            Registry.await(log.commit(new Transaction().append(stream, records)));
+            Writes.await(log.commit(new Transaction().append(stream, records)));
         });
     }
 

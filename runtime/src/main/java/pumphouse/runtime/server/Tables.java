@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Output;
 import pumphouse.log.Log;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.Writes;
 import pumphouse.rows.Batch;
 import pumphouse.sql.plan.Plan;
 import pumphouse.store.Layout;
@@ -89,7 +90,7 @@ final class Tables {
             remove(next.name());
         }
         if (!next.tables().isEmpty() && log.stream(streamOf(next.name())).isEmpty()) {
-            Registry.await(log.createStream(streamOf(next.name()), 1, stream -> stream.withRetention(RETENTION)));
+            Writes.await(log.createStream(streamOf(next.name()), 1, stream -> stream.withRetention(RETENTION)));
         }
     }
 
@@ -197,7 +198,7 @@ final class Tables {
             try (StoreWriter writer = new StoreWriter(store, application)) {
                 writer.remove(TableWriter.originOf(stream));
             }
-            Registry.await(log.deleteStream(stream));
+            Writes.await(log.deleteStream(stream));
         });
     }
 

@@ -10,6 +10,7 @@ import pumphouse.engine.Dataflow;
 import pumphouse.engine.Output;
 import pumphouse.log.Log;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.rows.Batch;
 import pumphouse.runtime.archive.ArchiveReplay;
 
@@ -51,7 +52,7 @@ final class Warming implements Output {
         while (feed.position() < position) {
             sinks.advance(feed, position);
             if (transaction.bytes() > (feed.position() < position ? COMMIT_BYTES : 0)) {
-                Registry.await(log.commit(transaction));
+                Writes.await(log.commit(transaction));
                 transaction = new Transaction();
             }
         }

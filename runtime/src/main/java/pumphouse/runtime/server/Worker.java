@@ -17,6 +17,7 @@ import pumphouse.engine.Counts;
 import pumphouse.engine.Part;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
+import pumphouse.log.Writes;
 import pumphouse.store.StoreException;
 
 /**
@@ -155,7 +156,7 @@ final class Worker {
                     Snapshotter.USUAL_RECORDS_BETWEEN,
                     notices);
             try {
-                Registry.await(log.settle());
+                Writes.await(log.settle());
                 if (runUntilTooLarge(new Runner(log, program, stored, snapshotter, notices))) {
                     awaitAnotherLimit();
                 }

@@ -29,6 +29,7 @@ import pumphouse.log.Moment;
 import pumphouse.log.NewRecord;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Transaction;
+import pumphouse.log.Writes;
 import pumphouse.rows.Schema;
 import pumphouse.sql.text.SqlText;
 
@@ -195,7 +196,7 @@ class CrashSimulationTest {
                 runNext(logTasks);
                 runNext(snapshotTasks);
             }
-            Registry.await(settled);
+            Writes.await(settled);
             recoveries++;
             Snapshotter snapshotter =
                     new Snapshotter(new Checkpoints(log, 1), program, snapshotTasks::add, 8, notice -> {});
