@@ -1,18 +1,26 @@
 package pumphouse.testkit;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -162,6 +170,7 @@ public final class TestKafka {
 
     /** What a topic holds before its first open transaction, without what was aborted. Each partition is in order. */
     public List<ConsumerRecord<byte[], byte[]>> committed(String topic) {
+        awaitMarkers();
         Map<String, Object> properties = clientProperties();
         properties.put("isolation.level", "read_committed");
         properties.put("fetch.max.wait.ms", 10);
@@ -179,6 +188,24 @@ public final class TestKafka {
             });
             return records;
         }
+    }
+
+    /** A commit returns before the broker has marked it in the partitions, and readers see it only then. */
+    private void awaitMarkers() {
+        Set<TransactionListing> awaited = new HashSet<>(unmarked());
+        Eventually.passes(() -> {
+            awaited.retainAll(unmarked());
+            assertEquals(Set.of(), awaited);
+        });
+    }
+
+    private Collection<TransactionListing> unmarked() {
+        return admin.listTransactions(new ListTransactionsOptions()
+                        .filterStates(List.of(TransactionState.PREPARE_COMMIT, TransactionState.PREPARE_ABORT)))
+                .all()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
     }
 
     private Map<String, Object> clientProperties() {

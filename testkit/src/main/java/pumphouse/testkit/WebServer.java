@@ -30,7 +30,7 @@ public final class WebServer implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private volatile Handler handler;
     private @Nullable HttpServer server;
-    private int port;
+    private final int port = Ports.free();
 
     /** The names of {@code headers} match in any case. */
     public record Request(String method, URI target, Headers headers, String body) {
@@ -88,7 +88,7 @@ public final class WebServer implements AutoCloseable {
             started.createContext("/", this::serve);
             started.setExecutor(threads);
             started.start();
-            port = started.getAddress().getPort();
+
             server = started;
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
