@@ -42,6 +42,10 @@ public final class SinkDriver extends Driver {
     private final Queue<Drain> drains = new ConcurrentLinkedQueue<>();
     private volatile SinkCursor cursor;
     private volatile @Nullable Gathering gathering;
+
+    /** When the rows that linger are due. A wait ends then, even if the clock leapt just before it began. */
+    private volatile long lingersUntil = Long.MAX_VALUE;
+
     private byte[] stored = {};
     private @Nullable Loaded loaded;
     private @Nullable Open open;
@@ -112,6 +116,7 @@ public final class SinkDriver extends Driver {
             advance(records, 0);
         }
         if (loaded == null) {
+            lingersUntil = records.due().orElse(Long.MAX_VALUE);
             return records.due().stream()
                     .mapToObj(due -> Duration.ofMillis(due - log.now()))
                     .findAny()
@@ -135,7 +140,7 @@ public final class SinkDriver extends Driver {
     @Override
     protected boolean hasWork() {
         Gathering records = gathering;
-        return !drains.isEmpty() || (records != null && records.mayHaveMore());
+        return !drains.isEmpty() || log.now() >= lingersUntil || (records != null && records.mayHaveMore());
     }
 
     @Override
