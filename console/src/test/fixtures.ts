@@ -62,6 +62,7 @@ export async function dropFile(page: Page, name: string, text: string) {
 
 export async function runQuery(page: Page, server: Server, sql: string) {
   await page.goto(`${server.url}/#/query`);
+  await expect(page.getByRole('textbox', { name: 'SQL query' })).toBeVisible();
   await write(page, sql);
   await page.keyboard.press('ControlOrMeta+Enter');
 }

@@ -32,12 +32,13 @@ test('temperature is zoomed, moved in time and charted', async ({ page, server }
   await expect(tipValue(page, 'cell')).toHaveText('u155');
   await expect(tipValue(page, 'mean')).toHaveText('20');
 
+  // The slider gets its times with the history.
+  const history = page.getByRole('figure', { name: 'History' });
+  await expect(history).toContainText('mean 17.3');
   await page.getByRole('slider', { name: 'Time' }).press('Home');
   await expect(tipValue(page, 'bin')).toHaveText(/^2024-05-01 10:00:00/);
   await expect(tipValue(page, 'mean')).toHaveText('18');
 
-  const history = page.getByRole('figure', { name: 'History' });
-  await expect(history).toContainText('mean 17.3');
   const { x, y } = await pointedPlace(page);
   await page.mouse.click(x, y);
   await expect(page.getByText('History of 1 cell')).toBeVisible();

@@ -26,6 +26,7 @@ test('a query is charted, downloaded, and pinned to a dashboard that refreshes',
   await page.getByRole('tab', { name: 'Grid' }).press('ArrowRight');
   await button(page, 'Pin').press('Enter');
   await page.keyboard.type('Yield');
+  await expect(button(page.getByRole('dialog'), 'Pin')).toBeEnabled();
   await page.keyboard.press('Enter');
   const bars = region(page, 'Yield').getByRole('listitem');
   await expect(bars).toHaveText(['oats5', 'rye3']);

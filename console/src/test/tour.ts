@@ -86,6 +86,7 @@ export async function tourDemo(page: Page, demo: Server, visit: Visit) {
   await page.goto(`${demo.url}/#/editor/temperature`);
   await button(page, 'Preview').click();
   await expect(region(page, 'Preview').getByRole('table')).toBeVisible();
+  await expect(page.getByRole('status', { name: 'Problems' })).toHaveText('No problems');
   await visit('editor-preview');
 
   await editorOf(page).press('ControlOrMeta+End');

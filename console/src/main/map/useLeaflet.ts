@@ -1,7 +1,7 @@
 import 'leaflet/dist/leaflet.css';
 
 import { map as createMap, tileLayer, type Map } from 'leaflet';
-import { useEffect, useState, type RefObject } from 'react';
+import { useEffect, useLayoutEffect, useState, type RefObject } from 'react';
 import type { Box } from '../api/types';
 import { useSession } from '../shell/session';
 import { theme } from '../shell/theme';
@@ -51,7 +51,8 @@ export function useLeaflet(element: RefObject<HTMLElement | null>, home: Box | u
   const [firstHome, setFirstHome] = useState(home);
   if (home && !firstHome) setFirstHome(home);
 
-  useEffect(() => {
+  // Before the page is painted, so that a map that can be seen takes keys.
+  useLayoutEffect(() => {
     if (!element.current) return;
     const map = createMap(element.current, {
       attributionControl: false,

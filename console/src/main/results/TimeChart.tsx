@@ -1,6 +1,6 @@
 import 'uplot/dist/uPlot.min.css';
 import './results.css';
-import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
+import { useLayoutEffect, useRef, useState, type KeyboardEvent } from 'react';
 import uPlot from 'uplot';
 import { colour, theme } from '../shell/theme';
 import { brief, rounded, utc } from '../ui/format';
@@ -74,7 +74,7 @@ export function TimeChart({ label, times, lines, omission }: Lines & { label: st
   const [cursor, setCursor] = useState<number>();
   const currentTheme = useObserved(theme);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const element = frame.current;
     if (!element) return;
     const size = () => ({ width: element.clientWidth, height: element.clientHeight });
@@ -88,7 +88,7 @@ export function TimeChart({ label, times, lines, omission }: Lines & { label: st
     };
   }, [lines.length, currentTheme]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (plot?.series.length === lines.length + 1) plot.setData([times, ...lines.map(({ values }) => values)]);
   }, [plot, times, lines]);
 
