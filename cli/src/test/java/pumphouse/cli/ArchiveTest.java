@@ -243,6 +243,8 @@ class ArchiveTest extends WithFiles {
                     .matches(notes -> notes.rows() == notesPut);
         });
         for (int step = 0; step < 80; step++) {
+            // A tick logs a heartbeat only once the application has said that a window waits for one.
+            server.applications().caughtUp("app").join();
             now.addAndGet(4_000);
             server.applications().tick();
         }

@@ -2,11 +2,14 @@ package pumphouse.api.kinesis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -52,6 +55,9 @@ class ClientLibraryTest extends WithStream {
 
     /** Each is a partition key, a colon and a round. */
     private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
+
+    /** By shard, the sequence number of the last record that was received. */
+    private final Map<String, BigInteger> reached = new ConcurrentHashMap<>();
 
     @ParameterizedTest(name = "fan-out: {0}")
     @ValueSource(booleans = {false, true})
@@ -154,12 +160,29 @@ class ClientLibraryTest extends WithStream {
         return KeySchemaElement.builder().attributeName(name).keyType(type).build();
     }
 
+    /**
+     * The library gives up a lease that it has not renewed for a second, and then reads that shard again. So a processor
+     * passes over what its predecessors had received, and over nothing else.
+     */
     private final class Processor implements ShardRecordProcessor {
+        private String shard;
+        private BigInteger inherited;
+
+        @Override
+        public void initialize(InitializationInput input) {
+            shard = input.shardId();
+            inherited = reached.getOrDefault(shard, BigInteger.valueOf(-1));
+        }
+
         @Override
         public void processRecords(ProcessRecordsInput input) {
-            input.records()
-                    .forEach(record -> received.add(
-                            StandardCharsets.UTF_8.decode(record.data()).toString()));
+            for (var record : input.records()) {
+                BigInteger number = new BigInteger(record.sequenceNumber());
+                if (number.compareTo(inherited) > 0) {
+                    reached.put(shard, number);
+                    received.add(StandardCharsets.UTF_8.decode(record.data()).toString());
+                }
+            }
         }
 
         @Override
@@ -170,9 +193,6 @@ class ClientLibraryTest extends WithStream {
                 throw new IllegalStateException(failure);
             }
         }
-
-        @Override
-        public void initialize(InitializationInput input) {}
 
         @Override
         public void leaseLost(LeaseLostInput input) {}

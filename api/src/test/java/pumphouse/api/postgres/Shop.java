@@ -58,12 +58,12 @@ final class Shop implements AutoCloseable {
         server = Server.start(settings.withStore(TestStores.settingsFor(dialect)), InstantSource.system());
         deploy("shop", APPLICATION);
         send("PUT", "/api/streams/sales/records", "application/json", SALES);
-        server.applications().caughtUp("shop").join();
+        server.applications().tablesCurrent("shop").join();
     }
 
     void deploy(String name, String sql) {
         send("PUT", "/api/applications/" + name, "application/sql", sql);
-        server.applications().caughtUp(name).join();
+        server.applications().tablesCurrent(name).join();
     }
 
     void send(String method, String path, String type, String body) {

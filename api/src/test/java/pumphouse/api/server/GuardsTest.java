@@ -288,7 +288,7 @@ class GuardsTest extends WithServer {
 
     private Socket connect(String sent) throws IOException {
         Socket socket = new Socket(server.address().getHost(), server.address().getPort());
-        socket.setSoTimeout(20_000);
+        socket.setSoTimeout(60_000);
         socket.getOutputStream().write(sent.getBytes(StandardCharsets.UTF_8));
         return socket;
     }

@@ -46,7 +46,7 @@ class AwsConnectorsTest {
             CREATE STREAM merged (k INTEGER, n INTEGER);
             CREATE PUMP of_remote AS INSERT INTO merged SELECT STREAM k, n FROM remote;
             CREATE PUMP of_direct AS INSERT INTO merged SELECT STREAM k, n FROM direct;
-            CREATE SINK to_file FROM merged WITH (connector = 'file', path = 'files', buffer_interval = '20 ms');
+            CREATE SINK to_file FROM merged WITH (connector = 'file', path = 'out/files', buffer_interval = '20 ms');
             CREATE SINK to_s3 FROM merged WITH (connector = 's3', bucket = '%4$s', prefix = 'rows/', buffer_interval = '20 ms', %5$s);
             CREATE SINK to_table FROM merged WITH (connector = 'dynamodb', table = '%6$s', %7$s);
             CREATE SINK to_kinesis FROM merged WITH (connector = 'kinesis', stream = '%8$s', %2$s);
@@ -135,8 +135,8 @@ class AwsConnectorsTest {
     }
 
     private void takeTheOtherSidesAwayAndBack() throws IOException {
-        Path files = folder.resolve("files");
-        Path aside = Files.move(files, folder.resolve("aside"));
+        Path files = folder.resolve("out/files");
+        Files.move(files, files.resolveSibling("earlier"));
         Files.writeString(files, "not a folder");
         putRemote();
         List.<Runnable>of(input.server()::stop, table.server()::stop, receiver::stop, s3::stop)
@@ -150,7 +150,7 @@ class AwsConnectorsTest {
         List.<Runnable>of(input.server()::start, table.server()::start, receiver::start, preprocessor::stop)
                 .forEach(Runnable::run);
         Files.delete(files);
-        Files.move(aside, files);
+
         putRemote();
         putDirect();
         awaitProblems("DIRECT");
@@ -178,7 +178,7 @@ class AwsConnectorsTest {
                 .sorted()
                 .toList();
 
-        assertThat(rowsBelow(folder.resolve("files"))).isEqualTo(rows);
+        assertThat(rowsBelow(folder.resolve("out"))).isEqualTo(rows);
         assertThat(rowsBelow(bucket.resolve("rows"))).isEqualTo(rows);
         Eventually.passes(
                 () -> assertThat(rowsBelow(bucket.resolve("firehose"))).isEqualTo(rows));

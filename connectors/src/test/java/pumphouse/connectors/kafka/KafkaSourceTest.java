@@ -162,7 +162,9 @@ class KafkaSourceTest {
         open();
         drain();
         kafka.admin().deleteTopics(List.of(topic)).all().get();
-        Eventually.passes(() -> kafka.createTopic(topic, 1, Map.of()));
+        Eventually.passes(
+                () -> assertThat(kafka.admin().listTopics().names().get()).doesNotContain(topic));
+        kafka.createTopic(topic, 1, Map.of());
         put(0, "a", "b");
         bench.pass(Duration.ofSeconds(1));
         List<String> taken = take(3);

@@ -147,6 +147,7 @@ class ConnectorsTest {
         eventually(() -> assertThat(server.status().connectors())
                 .extracting(ConnectorStatus::refused)
                 .containsExactly(1L, 1L));
+        delivered();
         server.restartAfter(() -> {});
         assertThat(received).containsExactly(12, 14);
         assertThat(server.read("app.error_stream"))
@@ -167,7 +168,11 @@ class ConnectorsTest {
                 """);
         Eventually.passes(() -> assertThat(connector().rows()).isOne());
         feed.stop();
-        eventually(() -> assertThat(connector().problem()).isNotNull());
+        // Until a poll has failed the source counts as caught up, so the clock must stay well short of its idleness.
+        Eventually.passes(() -> {
+            server.jump(Duration.ofMillis(25));
+            assertThat(connector().problem()).isNotNull();
+        });
 
         server.pass(300);
         server.restartAfter(() -> {});

@@ -127,6 +127,7 @@ class TableLifecycleTest extends WithTables {
         assertThatThrownBy(() -> server.applications.seek("app", new StartPoint(0)))
                 .hasMessageContaining("totals would start again");
         assertThatThrownBy(() -> server.applications.drop("app")).hasMessageContaining("--discard");
+        server.catchUp();
         assertThat(server.status().state()).isEqualTo(ApplicationStatus.State.RUNNING);
 
         server.applications.drop("app", true);

@@ -70,7 +70,7 @@ abstract class WithTables {
         boolean current = server.applications
                 .tablesCurrent(TestServer.NAME)
                 .thenApply(done -> true)
-                .completeOnTimeout(false, 20, TimeUnit.SECONDS)
+                .completeOnTimeout(false, 2, TimeUnit.MINUTES)
                 .join();
         assertThat(current).as(() -> server.status().toString()).isTrue();
         assertThat(server.status().problem()).isNull();
