@@ -135,12 +135,15 @@
     <!-- Lists the libraries and their licences, for release/build. -->
     <profile>
       <id>notices</id>
+      <properties>
+        <licences.version>2.7.1</licences.version>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>license-maven-plugin</artifactId>
-            <version>2.7.1</version>
+            <version>${licences.version}</version>
             <executions>
               <execution>
                 <goals>
@@ -151,6 +154,30 @@
                   <excludedGroups>pumphouse</excludedGroups>
                   <failOnMissing>true</failOnMissing>
                   <force>true</force>
+                  <outputDirectory>${project.build.directory}/notices</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- That plugin's jar has the texts of the common licences, which many libraries leave out of their own. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licences</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.codehaus.mojo</groupId>
+                      <artifactId>license-maven-plugin</artifactId>
+                      <version>${licences.version}</version>
+                      <destFileName>texts.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
                   <outputDirectory>${project.build.directory}/notices</outputDirectory>
                 </configuration>
               </execution>

@@ -11,8 +11,8 @@ set "collector=-XX:+UseParallelGC"
 set "classes=%root%\lib\*"
 if "%command%"=="demo" set "command=serve"
 if "%command%"=="serve" set "collector=-XX:+UseG1GC -XX:MaxGCPauseMillis=10 -XX:MaxNewSize=256m -XX:G1PeriodicGCInterval=300000"
-if "%command%"=="serve" set "classes=%classes%;%root%\lib\server\*"
-if "%command%"=="flink" set "classes=%classes%;%root%\lib\server\*"
+rem A run needs the server's jars to call a Lambda.
+for %%c in (serve flink run check) do if "%command%"=="%%c" set "classes=%classes%;%root%\lib\server\*"
 if defined PUMPHOUSE_CLASSPATH set "classes=%classes%;%PUMPHOUSE_CLASSPATH%"
 
 rem Java refuses to start with two collectors.

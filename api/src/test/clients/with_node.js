@@ -25,6 +25,7 @@ async function main() {
     ]);
   }
   assert.deepEqual(await rows('SELECT sales FROM takings WHERE shop = ANY($1::text[])', [['Liège', "'"]]), [{ sales: '1' }]);
+  assert.deepEqual(await rows('SELECT id FROM orders WHERE id <> ALL($1) AND shop = ANY($2)', [[1, 7], ['Gent']]), [{ id: 2 }]);
   await assert.rejects(rows('SELECT * FROM orders WHERE id = $1', ['one']), { code: '22P02' });
   assert.equal((await client.query('SELECT 1; SELECT 2')).length, 2);
   await client.end();

@@ -60,6 +60,8 @@ with psycopg.connect() as connection:
             [(Decimal("12.50"),), (Decimal("7.25"),)],
         )
 
+    expect(rows("SELECT sales FROM takings WHERE shop = ANY(%s)", ["Liège", "a,b"]), [(1,)])
+
     with connection.cursor(name="parts") as cursor:
         cursor.execute("SELECT shop, total FROM takings WHERE sales > %s ORDER BY shop", [0])
         expect(cursor.fetchmany(1), [("Gent", Decimal("19.75"))])

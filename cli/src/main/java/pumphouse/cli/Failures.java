@@ -7,9 +7,11 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine;
 import pumphouse.formats.InputException;
 import pumphouse.rows.RowException;
@@ -20,6 +22,10 @@ import pumphouse.sql.text.SqlException;
 
 /** Turns whatever a command throws into a message and an exit status. */
 final class Failures {
+    /** Java has no type for it, only the system's words: those of POSIX, and of Windows. */
+    private static final Set<String> CLOSED_PIPE =
+            Set.of("Broken pipe", "The pipe is being closed", "The pipe has been ended");
+
     private final Terminal terminal;
 
     Failures(Terminal terminal) {
@@ -29,7 +35,7 @@ final class Failures {
     int report(Throwable thrown) {
         Throwable failure = thrown instanceof UncheckedIOException ? requireNonNull(thrown.getCause()) : thrown;
         // Whoever was reading, such as head, has all that it wants.
-        if (failure instanceof IOException && "Broken pipe".equals(failure.getMessage())) {
+        if (failure instanceof IOException && CLOSED_PIPE.contains(String.valueOf(failure.getMessage()))) {
             return ExitStatus.DONE;
         }
         if (failure instanceof SqlException wrong) {
@@ -61,6 +67,9 @@ final class Failures {
         }
         if (failure instanceof AccessDeniedException denied) {
             return denied.getFile() + ": permission denied";
+        }
+        if (failure instanceof InvalidPathException invalid) {
+            return invalid.getInput() + ": no file can have this name";
         }
         if (failure instanceof OutOfMemoryError) {
             return "Out of memory. Give Java more, as in JAVA_OPTS=-Xmx8g.";

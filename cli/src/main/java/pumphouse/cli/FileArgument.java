@@ -1,11 +1,16 @@
 package pumphouse.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Stack;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import pumphouse.runtime.application.UsageException;
@@ -23,9 +28,30 @@ public record FileArgument(@Nullable String name, String file) {
     /** A path that exists is never split, whatever it holds. */
     public static FileArgument parse(String text, @Nullable String defaultName) {
         int equals = text.indexOf('=');
-        return equals <= 0 || Files.exists(Path.of(text))
+        return equals <= 0 || new File(text).exists()
                 ? new FileArgument(defaultName, text)
                 : new FileArgument(text.substring(0, equals), text.substring(equals + 1));
+    }
+
+    /**
+     * The files that a pattern in its last part stands for, in the order of their names; or else itself. No shell expands
+     * the pattern in {@code trips=*.csv}.
+     */
+    private List<FileArgument> expanded() {
+        File pattern = new File(file);
+        File folder = pattern.getParentFile();
+        String[] names = requireNonNullElse(folder, new File(".")).list();
+        if (names == null || pattern.exists() || !pattern.getName().matches(".*[*?].*")) {
+            return List.of(this);
+        }
+        String quoted = Pattern.quote(pattern.getName());
+        Pattern wanted = Pattern.compile(quoted.replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
+        List<FileArgument> found = Stream.of(names)
+                .filter(each -> !each.startsWith(".") && wanted.matcher(each).matches())
+                .sorted()
+                .map(each -> new FileArgument(name, new File(folder, each).getPath()))
+                .toList();
+        return found.isEmpty() ? List.of(this) : found;
     }
 
     boolean isStandardInput() {
@@ -68,7 +94,7 @@ public record FileArgument(@Nullable String name, String file) {
             String name = null;
             do {
                 FileArgument file = parse(words.pop(), name);
-                files.add(file);
+                files.addAll(file.expanded());
                 name = file.name();
             } while (!words.isEmpty() && !isOption(words.peek()) && !mustBeApplication(words, command));
         }

@@ -14,8 +14,8 @@ import pumphouse.runtime.application.UsageException;
 @Command(
         name = "import",
         header = "Print an AWS definition as Pumphouse SQL.",
-        customSynopsis = "pumphouse import DEFINITION [OPTION...]",
-        description = "%nThe other commands take a definition as it is: import one when you want to edit it as SQL.%n",
+        customSynopsis = "pumphouse import APP [OPTION...]",
+        description = "%nHere APP must be a definition. The other commands take one as it is: import it to edit it as SQL.%n",
         sortOptions = false,
         footer = """
 

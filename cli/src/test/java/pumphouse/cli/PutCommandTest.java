@@ -103,7 +103,7 @@ class PutCommandTest extends WithServer {
                         "{\"id\":2}",
                         "{\"id\":3,\"fare_usd\":null,\"note\":\"\",\"seen\":null,\"extra\":\"kept\"}");
         assertThat(output("copy.error_stream").rows()).hasSize(1);
-        command("put", "nowhere", "-").exits(1).tells("Stream nowhere does not exist");
+        command("put", "nowhere", "-").exits(1).tells("Stream nowhere does not exist", "status' lists");
     }
 
     @Test

@@ -27,7 +27,7 @@ class SqlCommandTest extends WithServer {
         commandWithInput("SELECT 1 AS a; SELECT * FROM nowhere; SELECT 2;", "sql")
                 .exits(1)
                 .prints("{\"a\":1}")
-                .tells("nowhere");
+                .tells("nowhere", "not streams");
     }
 
     @Test

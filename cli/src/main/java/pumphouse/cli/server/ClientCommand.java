@@ -13,6 +13,7 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,11 @@ import pumphouse.runtime.application.UsageException;
 abstract class ClientCommand extends Subcommand {
     private static final String DEFAULT_SERVER = "http://127.0.0.1:" + Settings.DEFAULT_PORT;
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final Map<String, String> HINTS = Map.of(
+            "NO_SUCH_STREAM",
+            "'pumphouse status' lists the streams, which deploying creates. Tables are read with 'pumphouse sql'.",
+            "NO_SUCH_APPLICATION",
+            "'pumphouse status' lists the applications.");
 
     @Option(
             names = "--server",
@@ -69,6 +75,10 @@ abstract class ClientCommand extends Subcommand {
         try {
             return run(new Client(http.build(), address, key), terminal);
         } catch (Client.Refusal refusal) {
+            String hint = HINTS.get(refusal.error.path("code").asText());
+            if (hint != null) {
+                throw new IOException(refusal.getMessage() + " " + hint, refusal);
+            }
             if (!refusal.error.has("rendered")) {
                 throw refusal;
             }

@@ -89,7 +89,7 @@ final class DeployCommand extends ClientCommand {
     @Option(names = "--dry-run", description = "Tell what would be kept and rebuilt, and change nothing.")
     boolean dryRun;
 
-    @Option(names = "--discard", description = "Go ahead even if rows of its tables or views would be lost.")
+    @Option(names = "--discard", description = "Go ahead even if stored or undelivered rows would be lost.")
     boolean discard;
 
     /** What an application that was read from {@code path} is called on a server. */

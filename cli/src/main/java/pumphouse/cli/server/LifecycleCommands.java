@@ -82,7 +82,7 @@ final class LifecycleCommands {
             sortOptions = false,
             footer = "%nExample:%n  pumphouse drop taxi")
     static final class Drop extends OnApplication {
-        @Option(names = "--discard", description = "Go ahead even if its tables or views have rows.")
+        @Option(names = "--discard", description = "Go ahead even if stored or undelivered rows would be lost.")
         boolean discard;
 
         @Override

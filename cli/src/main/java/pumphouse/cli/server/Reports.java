@@ -32,7 +32,10 @@ final class Reports {
         addList(
                 lines,
                 "connects",
-                status.path("connectors").valueStream().map(connector -> connector.path("connector")));
+                status.path("connectors")
+                        .valueStream()
+                        .map(connector -> connector.path("connector"))
+                        .filter(connector -> !connector.asText().equals("stream")));
         addList(lines, "tables", status.path("tables").path("names").valueStream());
         if (status.path("state").asText().equals("STOPPED")) {
             lines.add("  It is stopped: 'pumphouse start' starts it.");

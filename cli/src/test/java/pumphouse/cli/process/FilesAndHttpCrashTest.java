@@ -92,7 +92,7 @@ class FilesAndHttpCrashTest {
 
         try (ServerProcess server = new ServerProcess(folder.resolve("data"), application.toString())) {
             URI address = server.awaitAddress();
-            takeAwayAndBringBack(address);
+            takeAwayAndBringBack(server, address);
             Files.writeString(log, lines(LINES - 100, LINES));
 
             Eventually.passes(() -> {
@@ -139,7 +139,7 @@ class FilesAndHttpCrashTest {
         slack.objectWith(message -> Optional.empty());
     }
 
-    private void takeAwayAndBringBack(URI address) throws IOException {
+    private void takeAwayAndBringBack(ServerProcess server, URI address) throws IOException {
         hook.stop();
         slack.server().stop();
         published.set(VERSIONS - 5);
@@ -155,6 +155,7 @@ class FilesAndHttpCrashTest {
         Eventually.passes(() -> {
             assertFailing(address, "Cannot connect", "FEED");
             assertFailing(address, "logs: it does not exist", "LINES");
+            assertThat(server.errors()).containsPattern("FEED .* will be tried again: Cannot connect");
         });
         published.set(VERSIONS);
         feed.start();

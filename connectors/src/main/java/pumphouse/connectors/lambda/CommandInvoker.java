@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -23,7 +23,8 @@ record CommandInvoker(List<String> command, Path folder, Duration patience) impl
     /** {@code handler} is as Lambda's setting of that name: {@code src/app.lambda_handler}. */
     static CommandInvoker ofPython(String handler, Path folder, Duration patience) {
         try (InputStream script = requireNonNull(CommandInvoker.class.getResourceAsStream("call_handler.py"))) {
-            String source = new String(script.readAllBytes(), StandardCharsets.UTF_8);
+            // On Windows, Java does not keep the double quotes in an argument.
+            String source = "exec(bytes.fromhex('" + HexFormat.of().formatHex(script.readAllBytes()) + "'))";
             return new CommandInvoker(
                     List.of("python3", "-B", "-c", source, handler, Long.toString(patience.toSeconds())),
                     folder,

@@ -29,6 +29,9 @@ public abstract class Driver {
     /** The clock may be moved, so no sleep is longer than this. */
     private static final Duration LONGEST_SLEEP = Duration.ofMillis(250);
 
+    /** A passing failure is logged once the back-off has grown to this. */
+    private static final Duration LASTING_RETRY = Duration.ofMillis(800);
+
     private static final int LONGEST_PROBLEM = 1_000;
 
     final StreamLog log;
@@ -41,6 +44,7 @@ public abstract class Driver {
     private volatile boolean stopping;
     private volatile boolean resting;
     private boolean finishing;
+    private boolean logged;
 
     protected Driver(StreamLog log, Secrets secrets, String title) {
         this.log = log;
@@ -124,7 +128,7 @@ public abstract class Driver {
                     sleep(asked, false);
                     continue;
                 }
-                recoverFrom(failure);
+                recoverFrom(failure, retry);
                 sleep(Collections.max(List.of(retry, asked)), false);
                 retry = Collections.min(List.of(retry.multipliedBy(2), LONGEST_RETRY));
             }
@@ -138,12 +142,15 @@ public abstract class Driver {
         resetQuietly();
     }
 
-    private void recoverFrom(Throwable failure) {
+    private void recoverFrom(Throwable failure, Duration retry) {
         if (stopping) {
             return;
         }
         String description = cut(secrets.describe(failure), LONGEST_PROBLEM);
-        if (problem == null && !(failure instanceof TryAgain)) {
+        boolean isNews = !(failure instanceof TryAgain) || retry.compareTo(LASTING_RETRY) >= 0;
+        logged &= problem != null;
+        if (isNews && !logged) {
+            logged = true;
             LOGGER.log(
                     System.Logger.Level.WARNING, "The " + title + " failed, and will be tried again: " + description);
         }

@@ -9,7 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** Queries on DuckDB. */
 final class DuckDbBackend implements Backend {
     private static final String UNKNOWN_TYPE = "INVALID";
+    private static final Set<String> QUANTIFIERS = Set.of("any", "some", "all");
+    /** For a table that is missing, DuckDB offers one of its own, however unlike. */
+    private static final String SYSTEM_TABLE_OFFERED =
+            "(?<=\\n)Did you mean \"(?:\\w+\\.)*(?:duckdb_|pg_|pragma_|sqlite_|information_schema|pumphouse_internal)[^\\n]*";
     /** All that the driver says of a streamed query that fails before its first row. */
     private static final String LOST_MESSAGE = "Invalid Input Error: Invalid result set";
     /** The first pattern that a message starts with gives its SQLSTATE. */
@@ -68,16 +72,22 @@ final class DuckDbBackend implements Backend {
     @Override
     public Description describe(Connection connection, Call call) throws SQLException {
         List<ResultColumn> parameters = new ArrayList<>();
-        Set<String> open = new HashSet<>();
+        Map<String, String> open = new HashMap<>();
+        Map<Token, String> arrays = quantifiedParameters(call.sql());
+        // DuckDB tells no type for "x = ANY($1)", but does for "x = ($1)".
+        String scalar = Token.rewrite(call.sql(), token -> arrays.containsKey(token) ? "" : token.text());
         for (int slot : call.slots()) {
             String name = "$" + (slot + 1);
-            String type = typeOf(connection, call.sql(), name);
-            if (type.equals(UNKNOWN_TYPE)) {
-                open.add(name);
+            String type = typeOf(connection, scalar, name);
+            if (arrays.containsValue(name)) {
+                open.put(name, "NULL");
+                type += "[]";
+            } else if (type.equals(UNKNOWN_TYPE)) {
+                open.put(name, "NULL::VARCHAR");
             }
             parameters.add(ResultColumn.named(name, type));
         }
-        String sql = Token.rewrite(call.sql(), token -> open.contains(token.text()) ? "NULL::VARCHAR" : token.text());
+        String sql = Token.rewrite(call.sql(), token -> open.getOrDefault(token.text(), token.text()));
         try (PreparedStatement statement = connection.prepareStatement(
                 Token.rewrite(sql, token -> token.kind() == Token.Kind.PARAMETER ? "?" : token.text()))) {
             return new Description(parameters, ResultColumn.allOf(statement.getMetaData()));
@@ -124,9 +134,28 @@ final class DuckDbBackend implements Backend {
                 .findFirst()
                 .orElseThrow()
                 .getValue();
+        if (state.equals("42P01")) {
+            message = message.replaceFirst(
+                    SYSTEM_TABLE_OFFERED, "A query reads tables and materialized views, not streams.");
+        }
         return state.equals(QueryException.OUT_OF_MEMORY)
                 ? QueryException.outOfMemory()
                 : new QueryException(state, message.replaceFirst("^[\\w ]+ Error: ", ""));
+    }
+
+    /** For each {@code ANY($n)} or the like, its first word and its parameter. */
+    private static Map<Token, String> quantifiedParameters(String sql) {
+        List<Token> tokens = Token.allOf(sql);
+        Map<Token, String> found = new HashMap<>();
+        for (int index = 0; index + 3 < tokens.size(); index++) {
+            if (QUANTIFIERS.contains(tokens.get(index).name())
+                    && tokens.get(index + 1).is("(")
+                    && tokens.get(index + 2).kind() == Token.Kind.PARAMETER
+                    && tokens.get(index + 3).is(")")) {
+                found.put(tokens.get(index), tokens.get(index + 2).text());
+            }
+        }
+        return found;
     }
 
     /** Asks about one parameter, with NULL for the others. */
