@@ -93,7 +93,7 @@ final class StoredValues {
 
     /** A row as the store would give it back. */
     static @Nullable Object[] row(Batch rows, int row) {
-        @Nullable Object[] values = new Object[rows.columns().size()];
+        @Nullable Object[] values = new Object[rows.width()];
         for (int column = 0; column < values.length; column++) {
             Object value = rows.column(column).get(row);
             values[column] = value instanceof String text ? storable(text) : value;

@@ -87,7 +87,7 @@ public record Answer(long rows, long checksum) {
         public void addRows(Batch batch) {
             long[] hashes = new long[batch.size()];
             long[] keys = hashes;
-            for (int index = 0; index < batch.columns().size(); index++) {
+            for (int index = 0; index < batch.width(); index++) {
                 if (batch.column(index) instanceof WordColumn words) {
                     extend(hashes, words);
                 } else {

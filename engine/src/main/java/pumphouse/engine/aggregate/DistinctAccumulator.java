@@ -53,7 +53,10 @@ final class DistinctAccumulator extends Tally {
         }
     }
 
-    /** Counts of words have a loop of their own, for the reason that {@link Count#addAll} gives. */
+    /**
+     * Counts of words have loops of their own, for the reason that {@link Count#addAll} gives. What is added this way is
+     * never taken out, so a value that recurs is not counted again.
+     */
     @Override
     public void addEach(
             int[] slots,
@@ -71,17 +74,25 @@ final class DistinctAccumulator extends Tally {
             super.addEach(slots, values, times, from, to, previous, results, output);
             return;
         }
-        prefetched = manyAreNew ? counts.prefetch(slots, column, from, to) : 0;
-        int known = counts.size();
-        long[] sizes = ((WordColumn) results).values();
+        int[] unknown = new int[to - from + 1];
+        int count = 0;
         for (int row = from; row < to; row++) {
-            if (!column.isNull(row)) {
+            unknown[count] = row;
+            count += column.isNull(row) ? 0 : 1;
+        }
+        prefetched = manyAreNew ? counts.prefetch(slots, column.values(), unknown, count) : 0;
+        int absent = counts.keepAbsent(slots, column.values(), unknown, count);
+        manyAreNew = absent > (to - from) / 16;
+        unknown[absent] = to;
+        long[] sizes = ((WordColumn) results).values();
+        for (int row = from, next = 0; row < to; row++) {
+            if (row == unknown[next]) {
                 counts.add(slots[row], column.values()[row], null, 1);
+                next++;
             }
             sizes[row] = counts.size(slots[row]);
         }
         Arrays.fill(((WordColumn) results).nulls(), from, to, false);
-        manyAreNew = counts.size() - known > (to - from) / 16;
     }
 
     @Override

@@ -9,7 +9,6 @@ import pumphouse.engine.state.SlotAllocator;
 import pumphouse.engine.state.SlotWriter;
 import pumphouse.engine.state.Words;
 import pumphouse.rows.SqlType;
-import pumphouse.rows.WordColumn;
 
 /**
  * For each slot, how often each value occurs in it. A value is a word, or an object with its hash code for a word.
@@ -46,6 +45,9 @@ final class ValueCounts {
 
     private int size;
 
+    /** Whether entries know the one before them. That costs a cache miss for each, so it waits for the first need. */
+    private boolean linksBack;
+
     ValueCounts(boolean holdsObjects) {
         this.holdsObjects = holdsObjects;
         objects = holdsObjects ? RowStore.of(SqlType.VARCHAR) : RowStore.of();
@@ -53,11 +55,6 @@ final class ValueCounts {
 
     void ensureCapacity(int slots) {
         lists.ensureCapacity(slots);
-    }
-
-    /** How many different values all the slots have, each counted by itself. */
-    int size() {
-        return size;
     }
 
     /** How many different values the slot has. */
@@ -87,37 +84,41 @@ final class ValueCounts {
     }
 
     /**
-     * Loads what adding these words to their slots will need, in a loop in which no load waits for another. Returns a number
+     * Loads what adding the words of these rows to their slots will need, in a loop in which no load waits for another. Returns a number
      * that the caller must keep, or the loads would be optimised away.
      */
-    long prefetch(int[] slots, WordColumn words, int from, int to) {
+    long prefetch(int[] slots, long[] words, int[] rows, int count) {
         long fetched = 0;
-        for (int row = from; row < to; row++) {
-            if (!words.isNull(row)) {
-                fetched += buckets[hash(slots[row], words.values()[row]) & (buckets.length - 1)]
-                        + entries.get(Math.max(0, first(slots[row])), LINKS);
-            }
+        for (int index = 0; index < count; index++) {
+            int row = rows[index];
+            fetched += buckets[hash(slots[row], words[row]) & (buckets.length - 1)] + lists.get(slots[row], SIZE);
         }
         return fetched;
+    }
+
+    /** Of the first {@code count} of {@code rows}, keeps those whose slot lacks their word. Returns how many they are. */
+    int keepAbsent(int[] slots, long[] words, int[] rows, int count) {
+        int kept = 0;
+        for (int index = 0; index < count; index++) {
+            int row = rows[index];
+            rows[kept] = row;
+            kept += buckets[locate(hash(slots[row], words[row]), slots[row], words[row], null)] == 0 ? 1 : 0;
+        }
+        return kept;
     }
 
     /** Changes the count of a value, and returns the new one. At 0 the value is gone. */
     long add(int slot, long word, @Nullable Object object, long difference) {
         int hash = hash(slot, word);
-        int bucket = hash & (buckets.length - 1);
-        for (long held; (held = buckets[bucket]) != 0; bucket = (bucket + 1) & (buckets.length - 1)) {
-            int entry = (int) held - 1;
-            if ((int) (held >> Integer.SIZE) == hash
-                    && word(entry) == word
-                    && entries.get(entry, SLOT) == slot
-                    && (!holdsObjects || Objects.equals(object, object(entry)))) {
-                long count = count(entry) + difference;
-                entries.set(entry, COUNT, count);
-                if (count == 0) {
-                    remove(slot, entry, bucket);
-                }
-                return count;
+        int bucket = locate(hash, slot, word, object);
+        if (buckets[bucket] != 0) {
+            int entry = (int) buckets[bucket] - 1;
+            long count = count(entry) + difference;
+            entries.set(entry, COUNT, count);
+            if (count == 0) {
+                remove(slot, entry, bucket);
             }
+            return count;
         }
         buckets[bucket] = pair(hash, insert(slot, word, object, difference) + 1);
         if (++size > buckets.length / 3 * 2) {
@@ -159,6 +160,21 @@ final class ValueCounts {
         };
     }
 
+    /** The bucket of a value, or else the empty one where it belongs. */
+    private int locate(int hash, int slot, long word, @Nullable Object object) {
+        int bucket = hash & (buckets.length - 1);
+        for (long held; (held = buckets[bucket]) != 0; bucket = (bucket + 1) & (buckets.length - 1)) {
+            int entry = (int) held - 1;
+            if ((int) (held >> Integer.SIZE) == hash
+                    && word(entry) == word
+                    && entries.get(entry, SLOT) == slot
+                    && (!holdsObjects || Objects.equals(object, object(entry)))) {
+                break;
+            }
+        }
+        return bucket;
+    }
+
     private int insert(int slot, long word, @Nullable Object object, long count) {
         int entry = allocator.allocate();
         entries.ensureCapacity(entry + 1);
@@ -169,13 +185,20 @@ final class ValueCounts {
             objects.ensureCapacity(entry + 1);
             objects.changing(entry, 0).set(entry, object);
         }
-        link(slot, entry, first(slot));
+        if (linksBack) {
+            link(slot, entry, first(slot));
+        } else {
+            entries.set(entry, LINKS, pair(NO_ENTRY, first(slot)));
+        }
         link(slot, NO_ENTRY, entry);
         lists.set(slot, SIZE, size(slot) + 1L);
         return entry;
     }
 
     private void remove(int slot, int entry, int bucket) {
+        if (!linksBack && entry != first(slot)) {
+            linkAllBack();
+        }
         link(slot, previous(entry), next(entry));
         lists.set(slot, SIZE, size(slot) - 1L);
         objects.clear(entry);
@@ -191,6 +214,13 @@ final class ValueCounts {
             }
         }
         buckets[hole] = 0;
+    }
+
+    private void linkAllBack() {
+        linksBack = true;
+        for (int entry : allocator.inUse()) {
+            link((int) entries.get(entry, SLOT), entry, next(entry));
+        }
     }
 
     private int previous(int entry) {

@@ -3,6 +3,7 @@ package pumphouse.engine.analytics;
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntBinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import pumphouse.engine.operator.Bounds;
@@ -67,9 +68,10 @@ public final class GroupRankOperator implements Operator {
     private Slice closeRun(Bounds bounds, Bounds log) {
         Batch rows = run.take();
         int[] order = sorter.sort(rows, 0, rows.size());
+        IntBinaryOperator comparison = sorter.between(rows, rows);
         long[] ranks = new long[rows.size()];
         for (int place = 0; place < order.length; place++) {
-            boolean tied = place > 0 && sorter.compare(rows, order[place - 1], order[place]) == 0;
+            boolean tied = place > 0 && comparison.applyAsInt(order[place - 1], order[place]) == 0;
             ranks[order[place]] = tied ? ranks[order[place - 1]] : place + 1;
         }
         int[] emitted = switch (function.outputOrder()) {

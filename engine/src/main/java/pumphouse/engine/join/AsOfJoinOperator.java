@@ -16,6 +16,7 @@ import pumphouse.engine.state.SavedState;
 import pumphouse.engine.state.SlotWriter;
 import pumphouse.engine.state.TimeQueue;
 import pumphouse.engine.state.Words;
+import pumphouse.formats.input.Input;
 import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
 import pumphouse.rows.Field;
@@ -103,7 +104,7 @@ public final class AsOfJoinOperator implements KeyedOperator {
         Batch left = streamRows
                 .with(List.of(new WordColumn(ends)))
                 .gather(matches.streamRows.buffer, matches.streamRows.size());
-        int width = streamRows.columns().size();
+        int width = streamRows.width();
         output.add(new Batch(left.size(), left.columns().subList(0, width))
                 .with(matches.tableRows.build().columns())
                 .with(List.of(left.column(width))));
@@ -137,7 +138,7 @@ public final class AsOfJoinOperator implements KeyedOperator {
                 add(row);
             }
             if (streamRows.size() == before && layout.side(false).outer()) {
-                tableRows.add(new Object[held.columns().size()]);
+                tableRows.add(new Object[held.width()]);
                 add(row);
             }
         }

@@ -13,6 +13,7 @@ import pumphouse.engine.state.Frozen;
 import pumphouse.engine.state.KeyTable;
 import pumphouse.engine.state.SavedState;
 import pumphouse.engine.state.TimeQueue;
+import pumphouse.formats.input.Input;
 import pumphouse.rows.Batch;
 import pumphouse.rows.RowException;
 import pumphouse.rows.Schema;
@@ -35,6 +36,7 @@ public final class StreamJoinOperator implements KeyedOperator {
 
     private final JoinLayout layout;
     private final @Nullable PairCondition residual;
+    private final boolean countsRows;
     private final VisibleRows left;
     private final VisibleRows right;
     private final IntArrayList leftSlots = new IntArrayList();
@@ -47,54 +49,81 @@ public final class StreamJoinOperator implements KeyedOperator {
     public StreamJoinOperator(JoinLayout layout, @Nullable PairCondition residual) {
         this.layout = layout;
         this.residual = residual;
+        countsRows = layout.side(false).rows() >= 0 || layout.side(true).rows() >= 0;
         Schema keys = layout.schema().select(layout.keyColumns());
         left = new VisibleRows(keys, layout.schemaOf(false));
         right = new VisibleRows(keys, layout.schemaOf(true));
     }
 
+    /** The rows of one step, taken apart. */
+    private record Arrivals(
+            Input input,
+            KeyTable.Probe probe,
+            boolean[] nullKeys,
+            long[] sides,
+            long[] ends,
+            Batch left,
+            Batch right) {}
+
     @Override
     public void process(Input input, KeyedOutput output) {
         Slice slice = input.slice();
-        KeyTable.Probe probe = left.lists().keys().probe(slice.rows().select(layout.keyColumns()));
-        boolean[] nullKeys = JoinKeys.withNull(probe.keys());
-        long[] sides = layout.sides(slice.rows());
-        long[] ends = layout.ends(slice.rows());
-        Batch leftRows = layout.columnsOf(slice.rows(), false);
-        Batch rightRows = layout.columnsOf(slice.rows(), true);
+        Batch rows = slice.rows();
+        KeyTable.Probe probe = left.lists().keys().probe(rows.select(layout.keyColumns()));
         prepareResidual(slice.size());
-        boolean mayPass = layout.side(false).rows() < 0 && layout.side(true).rows() < 0;
-        for (int row = 0, nextOfOtherSide = 0; row < slice.size(); row++) {
-            expireBefore(slice.times()[row], slice.bounds(), output);
-            boolean fromRight = sides[row] != 0;
-            VisibleRows own = fromRight ? right : left;
-            VisibleRows other = fromRight ? left : right;
-            pushOut(fromRight, input, row, output);
-            while (nextOfOtherSide < slice.size() && sides[nextOfOtherSide] == sides[row]) {
-                nextOfOtherSide++;
-            }
-            // A row that is gone before the other side's next can come need not be found, nor wait to leave.
-            boolean passes = mayPass
-                    && ends[row]
-                            < (nextOfOtherSide < slice.size()
-                                    ? slice.times()[nextOfOtherSide]
-                                    : slice.bounds().last())
-                    && !layout.side(fromRight).outer();
-            int match = nullKeys[row] ? KeyLists.NO_ROW : other.lists().first(probe, row);
-            if (passes && match == KeyLists.NO_ROW) {
-                continue;
-            }
-            int slot = passes
-                    ? own.addHidden(ends[row])
-                    : own.add(own.lists().keys().findOrAdd(probe, row), ends[row], input.ordinals()[row]);
-            own.rows().put(slot, fromRight ? rightRows : leftRows, row);
-            for (; match != KeyLists.NO_ROW; match = other.lists().next(match)) {
-                join(fromRight ? match : slot, fromRight ? slot : match, input, row, output);
-            }
-        }
+        takeAll(
+                new Arrivals(
+                        input,
+                        probe,
+                        JoinKeys.withNull(probe.keys()),
+                        layout.sides(rows),
+                        layout.ends(rows),
+                        layout.columnsOf(rows, false),
+                        layout.columnsOf(rows, true)),
+                output);
         long now = slice.bounds().last();
         latest = Math.max(latest, now == Bounds.END ? input.latestTime() : now);
         expireBefore(now, slice.bounds(), output);
         emit(output);
+    }
+
+    private void takeAll(Arrivals arrivals, KeyedOutput output) {
+        Slice slice = arrivals.input.slice();
+        for (int row = 0, end = 0; row < slice.size(); row++) {
+            while (end < slice.size() && arrivals.sides[end] == arrivals.sides[row]) {
+                end++;
+            }
+            expireBefore(slice.times()[row], slice.bounds(), output);
+            take(
+                    arrivals,
+                    row,
+                    end < slice.size() ? slice.times()[end] : slice.bounds().last(),
+                    output);
+        }
+    }
+
+    /** No row of the other side comes before the time {@code otherComes}. */
+    private void take(Arrivals arrivals, int row, long otherComes, KeyedOutput output) {
+        Input input = arrivals.input;
+        boolean fromRight = arrivals.sides[row] != 0;
+        long end = arrivals.ends[row];
+        VisibleRows own = fromRight ? right : left;
+        VisibleRows other = fromRight ? left : right;
+        pushOut(fromRight, input, row, output);
+        // A row that is gone before the other side's next can come need not be found, nor wait to leave.
+        boolean passes =
+                !countsRows && end < otherComes && !layout.side(fromRight).outer();
+        int match = arrivals.nullKeys[row] ? KeyLists.NO_ROW : other.lists().first(arrivals.probe, row);
+        if (passes && match == KeyLists.NO_ROW) {
+            return;
+        }
+        int slot = passes
+                ? own.addHidden(end)
+                : own.add(own.lists().keys().findOrAdd(arrivals.probe, row), end, input.ordinals()[row]);
+        own.rows().put(slot, fromRight ? arrivals.right : arrivals.left, row);
+        for (; match != KeyLists.NO_ROW; match = other.lists().next(match)) {
+            join(fromRight ? match : slot, fromRight ? slot : match, input, row, output);
+        }
     }
 
     /** Makes room for the step's rows first, so that the columns which the condition is bound to stay in use. */

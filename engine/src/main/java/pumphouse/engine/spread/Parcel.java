@@ -97,7 +97,7 @@ record Parcel(
     private static void writeRows(RankedRows rows, StateOutput output) {
         int size = rows.size();
         output.writeLong(size);
-        output.writeLong(rows.rows().columns().size());
+        output.writeLong(rows.rows().width());
         rows.rows().columns().forEach(column -> writeColumn(column, size, output));
         writeWords(rows.times(), size, output);
         output.writeLong(rows.ranks().length);

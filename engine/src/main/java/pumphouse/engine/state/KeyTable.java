@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
+import pumphouse.rows.ObjectColumn;
 import pumphouse.rows.Schema;
 import pumphouse.rows.ValueOrder;
 import pumphouse.rows.WordColumn;
@@ -199,7 +201,7 @@ public final class KeyTable {
             Column sought = probe.keys.column(index);
             boolean equal = stored instanceof WordColumn words
                     ? holds(words, slot, (WordColumn) sought, row, floating[index])
-                    : Objects.deepEquals(stored.get(slot), sought.get(row));
+                    : holds(((ObjectColumn) stored).get(slot), ((ObjectColumn) sought).get(row));
             if (!equal) {
                 return false;
             }
@@ -211,6 +213,10 @@ public final class KeyTable {
         return (stored.isNull(slot) || sought.isNull(row))
                 ? stored.isNull(slot) == sought.isNull(row)
                 : ValueOrder.compareWords(floating, stored.values()[slot], sought.values()[row]) == 0;
+    }
+
+    private static boolean holds(@Nullable Object stored, @Nullable Object sought) {
+        return stored instanceof String text ? text.equals(sought) : Objects.deepEquals(stored, sought);
     }
 
     private int add(int bucket, Probe probe, int row) {

@@ -150,7 +150,7 @@ public final class RowStore implements MovableState {
 
     /** Writes a row of a batch in the form that {@link #restore} reads. */
     public static void write(Batch rows, int row, StateOutput output) {
-        for (int index = 0; index < rows.columns().size(); index++) {
+        for (int index = 0; index < rows.width(); index++) {
             output.writeValue(rows.column(index), row);
         }
     }

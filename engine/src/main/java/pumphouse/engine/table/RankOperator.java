@@ -3,6 +3,7 @@ package pumphouse.engine.table;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.List;
+import java.util.function.IntBinaryOperator;
 import pumphouse.engine.operator.KeyedOperator;
 import pumphouse.engine.operator.KeyedOutput;
 import pumphouse.engine.operator.Slice;
@@ -17,6 +18,7 @@ import pumphouse.engine.state.SlotWriter;
 import pumphouse.engine.state.StateInput;
 import pumphouse.engine.state.Words;
 import pumphouse.engine.window.RowSorter;
+import pumphouse.formats.input.Input;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Schema;
 import pumphouse.rows.WordColumn;
@@ -76,6 +78,7 @@ public final class RankOperator implements KeyedOperator {
         KeyTable.Probe probe = keys.probe(slice.rows().select(node.keys()));
         rows.ensureCapacity(rowSlots.limit() + slice.size());
         Batch kept = rows.view();
+        IntBinaryOperator order = sorter.between(slice.rows(), kept);
         IntArrayList changed = new IntArrayList(slice.size());
         LongArrayList changedRanks = new LongArrayList(slice.size());
         IntArrayList dropped = new IntArrayList();
@@ -83,7 +86,7 @@ public final class RankOperator implements KeyedOperator {
             int key = keys.findOrAdd(probe, row);
             ranks.ensureCapacity(key + 1);
             int place = ranks.size(key);
-            while (place > 0 && goesBefore(slice.rows(), row, kept, rowAt(key, place - 1))) {
+            while (place > 0 && order.applyAsInt(row, rowAt(key, place - 1)) < (node.newestFirst() ? 1 : 0)) {
                 place--;
             }
             if (place == node.limit()) {
@@ -110,11 +113,6 @@ public final class RankOperator implements KeyedOperator {
             rows.clear(dropped.get(index));
             rowSlots.release(dropped.get(index));
         }
-    }
-
-    private boolean goesBefore(Batch arriving, int row, Batch kept, int slot) {
-        int order = sorter.compare(arriving, row, kept, slot);
-        return order < 0 || (order == 0 && node.newestFirst());
     }
 
     private int rowAt(int key, int place) {

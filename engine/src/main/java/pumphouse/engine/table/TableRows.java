@@ -91,7 +91,7 @@ public final class TableRows {
 
     /** {@code columns} of the rows that pass {@code filter} and whose last column, their time, is within the retention. */
     private Batch retained(Batch rows, @Nullable Expression filter, List<Expression> columns) {
-        WordColumn times = rows.words(rows.columns().size() - 1);
+        WordColumn times = rows.words(rows.width() - 1);
         long oldest = table.retention() == 0 ? Bounds.NONE : Bounds.plus(newest, -table.retention());
         int[] kept = IntStream.range(0, rows.size())
                 .filter(row -> times.isNull(row) || times.values()[row] >= oldest)

@@ -60,16 +60,13 @@ final class OrderedRuns {
         BatchBuilder rows = new BatchBuilder(schema, count);
         long[] times = new long[count];
         int[] causes = new int[count];
-        for (int position = 0; rows.size() < count; ) {
+        while (rows.size() < count) {
             Run run = runs.removeFirst();
-            int to = Math.min(run.rows.size(), run.from + count - rows.size());
-            boolean arrivedInStep = adds && runs.isEmpty();
-            for (int row = run.from, place = rows.size(); row < to; row++, place++) {
-                times[place] = run.times[row];
-                while (bounds.after()[position] < times[place]) {
-                    position++;
-                }
-                causes[place] = arrivedInStep ? Math.max(position, input.causes()[row]) : position;
+            int place = rows.size();
+            int to = Math.min(run.rows.size(), run.from + count - place);
+            System.arraycopy(run.times, run.from, times, place, to - run.from);
+            if (adds && runs.isEmpty()) {
+                System.arraycopy(input.causes(), run.from, causes, place, to - run.from);
             }
             rows.addRange(run.rows, run.from, to);
             if (to < run.rows.size()) {
@@ -78,7 +75,18 @@ final class OrderedRuns {
                 bytes -= run.bytes;
             }
         }
+        delayUntilDue(causes, times, bounds.after());
         return new Slice(rows.build(), times, causes, bounds);
+    }
+
+    /** Moves each cause on to the first position whose bound reaches the row's time. */
+    private static void delayUntilDue(int[] causes, long[] times, long[] bounds) {
+        for (int row = 0, position = 0; row < causes.length; row++) {
+            while (bounds[position] < times[row]) {
+                position++;
+            }
+            causes[row] = Math.max(position, causes[row]);
+        }
     }
 
     /** Saves entries as {@link HeldRows} does, which is where they are restored. */

@@ -71,7 +71,14 @@ public final class ReorderOperator implements Operator {
     }
 
     private Slice reorder(Slice input) {
-        long[] after = input.bounds().after();
+        int row = holdUntilRun(input);
+        Slice fromRuns = runs.pass(input, row, held.reserveNumbers(input.size() - row));
+        releaseDue(input.bounds());
+        return merge(fromRuns, held.takeReleased(input.bounds()));
+    }
+
+    /** Holds or rejects rows one by one. Returns the first of those that are left to wait as a run. */
+    private int holdUntilRun(Slice input) {
         int orderedFrom = startOfOrderedEnd(input);
         int row = 0;
         for (; row < input.size(); row++) {
@@ -89,16 +96,17 @@ public final class ReorderOperator implements Operator {
                 held.hold(input, row, time);
             }
         }
-        Slice fromRuns = runs.pass(input, row, held.reserveNumbers(input.size() - row));
+        return row;
+    }
+
+    private void releaseDue(Bounds bounds) {
         TimeQueue queue = held.queue();
-        long last = input.bounds().last();
-        for (int position = 0; queue.hasDue(last); ) {
-            while (after[position] < queue.firstTime()) {
+        for (int position = 0; queue.hasDue(bounds.last()); ) {
+            while (bounds.after()[position] < queue.firstTime()) {
                 position++;
             }
             held.releaseFirst(position);
         }
-        return merge(fromRuns, held.takeReleased(input.bounds()));
     }
 
     /** The first row from which all are in order, and none is late. */

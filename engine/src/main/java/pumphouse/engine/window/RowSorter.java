@@ -4,9 +4,11 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntBinaryOperator;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Column;
 import pumphouse.rows.Schema;
+import pumphouse.rows.SqlType;
 import pumphouse.rows.ValueOrder;
 import pumphouse.sql.plan.SortKey;
 
@@ -26,19 +28,20 @@ public record RowSorter(Schema schema, List<SortKey> keys, long limit, boolean w
      */
     public int[] sort(Batch rows, int from, int to) {
         IntArrayList candidates = new IntArrayList();
+        IntBinaryOperator order = between(rows, rows);
         int last = -1;
         long crowd = crowd(0);
         for (int row = from; row < to && limit > 0; row++) {
-            if (last < 0 || compare(rows, row, last) < (withTies ? 1 : 0)) {
+            if (last < 0 || order.applyAsInt(row, last) < (withTies ? 1 : 0)) {
                 candidates.add(row);
             }
             if (candidates.size() >= crowd) {
-                candidates = IntArrayList.from(best(rows, candidates));
+                candidates = IntArrayList.from(best(candidates, order));
                 last = candidates.get(candidates.size() - 1);
                 crowd = crowd(candidates.size());
             }
         }
-        return best(rows, candidates);
+        return best(candidates, order);
     }
 
     /** How many rows are worth sorting in order to drop some, when the last sort kept {@code kept}. */
@@ -46,30 +49,39 @@ public record RowSorter(Schema schema, List<SortKey> keys, long limit, boolean w
         return Math.max(FEWEST_CANDIDATES, 2 * Math.max(kept, Math.min(limit, Integer.MAX_VALUE)));
     }
 
-    private int[] best(Batch rows, IntArrayList candidates) {
-        int[] order = IndirectSort.mergesort(candidates.toArray(), (left, right) -> compare(rows, left, right));
-        int count = (int) Math.min(limit, order.length);
-        while (withTies && count < order.length && compare(rows, order[count - 1], order[count]) == 0) {
+    private int[] best(IntArrayList candidates, IntBinaryOperator order) {
+        int[] sorted = IndirectSort.mergesort(candidates.toArray(), order);
+        int count = (int) Math.min(limit, sorted.length);
+        while (withTies && count < sorted.length && order.applyAsInt(sorted[count - 1], sorted[count]) == 0) {
             count++;
         }
-        return count < order.length ? Arrays.copyOf(order, count) : order;
+        return count < sorted.length ? Arrays.copyOf(sorted, count) : sorted;
     }
 
-    public int compare(Batch rows, int left, int right) {
-        return compare(rows, left, rows, right);
-    }
-
-    public int compare(Batch leftRows, int left, Batch rightRows, int right) {
-        for (int index = 0; index < keys.size(); index++) {
+    /** Compares a row of one batch with a row of another. Their columns are looked up once, and not for each pair. */
+    public IntBinaryOperator between(Batch left, Batch right) {
+        IntBinaryOperator order = (one, other) -> 0;
+        for (int index = keys.size() - 1; index >= 0; index--) {
             SortKey key = keys.get(index);
-            Column column = leftRows.column(key.column());
-            Column other = rightRows.column(key.column());
-            int ascending = ValueOrder.compare(schema.type(key.column()), column, left, other, right);
-            if (ascending != 0) {
-                boolean reversed = (column.isNull(left) || other.isNull(right)) ? !key.nullsFirst() : key.descending();
-                return reversed ? -ascending : ascending;
-            }
+            IntBinaryOperator byKey = by(key, left.column(key.column()), right.column(key.column()));
+            order = index == keys.size() - 1 ? byKey : then(byKey, order);
         }
-        return 0;
+        return order;
+    }
+
+    private IntBinaryOperator by(SortKey key, Column left, Column right) {
+        SqlType type = schema.type(key.column());
+        return (one, other) -> {
+            int ascending = ValueOrder.compare(type, left, one, right, other);
+            boolean reversed = (left.isNull(one) || right.isNull(other)) ? !key.nullsFirst() : key.descending();
+            return reversed ? -ascending : ascending;
+        };
+    }
+
+    private static IntBinaryOperator then(IntBinaryOperator first, IntBinaryOperator second) {
+        return (one, other) -> {
+            int order = first.applyAsInt(one, other);
+            return order != 0 ? order : second.applyAsInt(one, other);
+        };
     }
 }

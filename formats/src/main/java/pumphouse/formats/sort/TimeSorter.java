@@ -49,7 +49,7 @@ public final class TimeSorter implements Closeable {
     }
 
     public static long[] times(Batch rows) {
-        return rows.words(rows.columns().size() - 1).values();
+        return rows.words(rows.width() - 1).values();
     }
 
     public void add(Batch rows) throws IOException {

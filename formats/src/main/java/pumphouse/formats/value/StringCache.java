@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class StringCache {
     private static final int KEY_WORDS = 4;
     static final int LONGEST = KEY_WORDS * Long.BYTES - 1;
-    private static final int MOST_SLOTS = 1 << 16;
+
+    /** A larger table would leave the processor's cache, and fetching a string from memory is slower than making one. */
+    private static final int MOST_SLOTS = 1 << 10;
+
     private static final int RESTING_LOOKUPS = 1 << 20;
     private static final long MIXER = 0x9e3779b97f4a7c15L;
 
@@ -65,7 +68,7 @@ final class StringCache {
         if (strings.length < MOST_SLOTS) {
             strings = new String[strings.length * 4];
             keys = new long[strings.length * KEY_WORDS];
-        } else if (hits < misses) {
+        } else if (2 * hits < misses) {
             resting = RESTING_LOOKUPS;
         }
         hits = 0;
