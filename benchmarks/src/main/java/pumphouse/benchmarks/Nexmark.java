@@ -9,10 +9,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import pumphouse.benchmarks.job.NexmarkQuery;
 import pumphouse.benchmarks.job.Outcome;
 
-/** Runs the queries of Nexmark through Pumphouse and then through Flink SQL, each engine in one JVM on one core. */
+/**
+ * Runs the queries of Nexmark through Pumphouse and then through Flink SQL, each engine in one JVM on one core.
+ *
+ * <p>Each makes two passes over them. In the first the JIT is still taking up to half of that core, so the second counts.
+ */
 record Nexmark(Settings settings, List<NexmarkQuery> queries) {
     private static final int WARM_UP_LAPS = 10;
     private static final int LAP_EVENTS = 200_000;
@@ -31,22 +36,29 @@ record Nexmark(Settings settings, List<NexmarkQuery> queries) {
 
     private List<Measurement> measure(Contender contender) throws IOException, InterruptedException {
         int lapEvents = (int) Math.max(1, Math.round(LAP_EVENTS * settings.size));
-        List<Outcome> outcomes = new Trial(contender, queries, WARM_UP_LAPS + settings.rounds, lapEvents)
+        List<NexmarkQuery> twice =
+                Stream.concat(queries.stream(), queries.stream()).toList();
+        List<Outcome> outcomes = new Trial(contender, twice, WARM_UP_LAPS + settings.rounds, lapEvents)
                 .runSteadily(settings.javaOptions);
-        return IntStream.range(0, queries.size())
+        return IntStream.range(0, twice.size())
                 .mapToObj(query ->
-                        Measurement.ofAllLaps(queries.get(query).title(), lapEvents, outcomes.get(query), WARM_UP_LAPS))
+                        Measurement.ofAllLaps(twice.get(query).title(), lapEvents, outcomes.get(query), WARM_UP_LAPS))
                 .toList();
     }
 
     /** Prints a table in Markdown. */
     private void compare(List<Measurement> ours, List<Measurement> flinks) {
         System.out.printf("%n| Events a second, on one core | Pumphouse | Flink SQL | Ratio |%n|---|---|---|---|%n");
+        DoubleSummaryStatistics firstPass = new DoubleSummaryStatistics();
         DoubleSummaryStatistics logarithms = new DoubleSummaryStatistics();
-        for (int query = 0; query < queries.size(); query++) {
-            Measurement our = ours.get(query);
-            Measurement flink = flinks.get(query);
+        for (int run = 0; run < ours.size(); run++) {
+            Measurement our = ours.get(run);
+            Measurement flink = flinks.get(run);
             our.checkAgainst(Contender.FLINK.title(), flink.answer());
+            if (run < queries.size()) {
+                firstPass.accept(Math.log(our.speedOver(flink)));
+                continue;
+            }
             logarithms.accept(Math.log(our.speedOver(flink)));
             System.out.printf(
                     Locale.ROOT,
@@ -58,7 +70,9 @@ record Nexmark(Settings settings, List<NexmarkQuery> queries) {
         }
         System.out.printf(
                 Locale.ROOT,
-                "%nnexmark: equal answers; Pumphouse's speed over Flink SQL's is at its lowest %.2f, and in the geometric mean: %.2f%n",
+                "%nIn the first pass the geometric mean was %.2f.%n"
+                        + "nexmark: equal answers; Pumphouse's speed over Flink SQL's is at its lowest %.2f, and in the geometric mean: %.2f%n",
+                Math.exp(firstPass.getAverage()),
                 Math.exp(logarithms.getMin()),
                 Math.exp(logarithms.getAverage()));
     }
