@@ -15,7 +15,8 @@ import pumphouse.runtime.application.UsageException;
         name = "import",
         header = "Print an AWS definition as Pumphouse SQL.",
         customSynopsis = "pumphouse import APP [OPTION...]",
-        description = "%nHere APP must be a definition. The other commands take one as it is: import it to edit it as SQL.%n",
+        description =
+                "%nHere APP must be a definition. The other commands take one as it is: import it to edit it as SQL.%n",
         sortOptions = false,
         footer = """
 

@@ -49,6 +49,18 @@ class RunCommandTest extends WithFiles {
     }
 
     @Test
+    void aPatternThatNoShellHasExpandedGivesItsFilesInOrder() throws IOException {
+        file("day(2).json", "{\"a\":2}");
+        file("day(1).json", "{\"a\":1}");
+        file("day(1).json.old", "{\"a\":6}");
+
+        Invocation.of("run", copy, "-i", "s=" + folder + "/day(?)*.json")
+                .exits(0)
+                .prints("{\"A\":6}", "{\"A\":3}");
+        Invocation.of("run", copy, "-i", "s=" + folder + "/week*").exits(2).tells("There is no file", "week*");
+    }
+
+    @Test
     void aSourceThatIsTheOutputIsDecodedInFull() {
         Invocation.of("run", copy, "-i", input, "-o", "s").prints("{\"A\":2,\"B\":\"x\"}");
     }

@@ -134,13 +134,13 @@ final class DuckDbBackend implements Backend {
                 .findFirst()
                 .orElseThrow()
                 .getValue();
+        String told = message.replaceFirst("^[\\w ]+ Error: ", "");
         if (state.equals("42P01")) {
-            message = message.replaceFirst(
-                    SYSTEM_TABLE_OFFERED, "A query reads tables and materialized views, not streams.");
+            told = told.replaceFirst(SYSTEM_TABLE_OFFERED, "A query reads tables and materialized views, not streams.");
         }
         return state.equals(QueryException.OUT_OF_MEMORY)
                 ? QueryException.outOfMemory()
-                : new QueryException(state, message.replaceFirst("^[\\w ]+ Error: ", ""));
+                : new QueryException(state, told);
     }
 
     /** For each {@code ANY($n)} or the like, its first word and its parameter. */
