@@ -109,8 +109,11 @@ final class MySql extends Database {
 
     @Override
     Collection<Set<String>> uniqueKeys(List<String> table) throws SQLException {
+        // An index on the first characters of a column would take different keys for one.
         return byIndex(
-                about(table, "SELECT index_name, column_name FROM information_schema.statistics WHERE non_unique = 0"));
+                about(
+                        table,
+                        "SELECT index_name, IF(sub_part IS NULL, column_name, NULL) FROM information_schema.statistics WHERE non_unique = 0"));
     }
 
     @Override

@@ -142,6 +142,7 @@ class JdbcSinkTest {
             assertHeldBack("(k TEXT, v TEXT) PARTITION BY LIST (k)", "", "no partition");
         } else {
             assertHeldBack("(k TEXT, v TEXT) ENGINE MyISAM", "", "has no transactions");
+            assertHeldBack("(k TEXT, v TEXT, UNIQUE (k(2)))", ", key = 'k'", "no primary key or unique index");
         }
     }
 
