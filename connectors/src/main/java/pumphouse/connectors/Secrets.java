@@ -17,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import pumphouse.sql.text.SqlException;
 
 /** Takes secrets out of messages, such as those of a client library, which quote whatever they like. */
 public final class Secrets {
@@ -67,7 +68,7 @@ public final class Secrets {
             boolean onlyWraps =
                     cause.getCause() != null && cause.getCause().toString().equals(cause.getMessage());
             String message = Objects.requireNonNullElse(
-                    cause.getMessage(), cause.getClass().getSimpleName());
+                    SqlException.messageWithoutSql(cause), cause.getClass().getSimpleName());
             if (!onlyWraps && messages.stream().noneMatch(earlier -> earlier.contains(message))) {
                 messages.add(message);
             }

@@ -18,8 +18,8 @@ public non-sealed interface SourceConnector extends Connector {
      * What a source is opened with.
      *
      * @param source the statement, with its layout and event time
-     * @param start where to begin if there is no position. {@code latest} means the moment of this first opening, so the
-     *     first fetch should give a position even if it has no record
+     * @param start where to begin if there is no position
+     * @param started when {@code start} was given, which is the moment that {@code latest} means
      * @param position that of the last fetch that was committed, or null if there has been none
      * @param notes all that were committed; see {@link Fetched#notes}
      */
@@ -27,12 +27,20 @@ public non-sealed interface SourceConnector extends Connector {
             Settings settings,
             Source source,
             StartPoint start,
+            long started,
             byte @Nullable [] position,
             InstantSource clock,
             Map<String, byte[]> notes) {
-        public Context(
-                Settings settings, Source source, StartPoint start, byte @Nullable [] position, InstantSource clock) {
-            this(settings, source, start, position, clock, Map.of());
+        private static final long PROMPT_MILLIS = 2_000;
+
+        /** The start as a time, for a system that can look records up by when they came. */
+        public long startTime() {
+            return start.equals(StartPoint.LATEST) ? started : start.time();
+        }
+
+        /** For a system that knows only when a whole was last modified: all that is there is old, unless time has passed. */
+        public long skipsModifiedBefore(long now) {
+            return now - started <= PROMPT_MILLIS ? start.time() : startTime();
         }
     }
 

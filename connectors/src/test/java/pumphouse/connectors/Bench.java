@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -28,6 +29,9 @@ public final class Bench implements InstantSource {
     private final List<Parcel.Refusal> refused = new ArrayList<>();
     private volatile Instant now = Instant.parse("2024-03-01T10:00:00Z");
     private int parcels;
+
+    /** A source counts as deployed when it is first opened. */
+    private final Map<String, Long> deployed = new HashMap<>();
 
     public Bench() {
         this(Surroundings.of(Path.of(""), Map.of()));
@@ -57,6 +61,11 @@ public final class Bench implements InstantSource {
         return new Settings(source.layout().options(), surroundings);
     }
 
+    /** Makes now the moment of the deploy, for a source that is opened later. */
+    public void deploy(String sql) {
+        deployed.put(sql, millis());
+    }
+
     public RecordSource source(String sql, byte @Nullable [] position) throws Exception {
         return source(sql, position, Map.of());
     }
@@ -67,7 +76,13 @@ public final class Bench implements InstantSource {
         return Connectors.of(source)
                 .orElseThrow()
                 .open(new SourceConnector.Context(
-                        settings, source, settings.get(CommonOptions.SOURCE_START), position, this, notes));
+                        settings,
+                        source,
+                        settings.get(CommonOptions.SOURCE_START),
+                        deployed.computeIfAbsent(sql, first -> millis()),
+                        position,
+                        this,
+                        notes));
     }
 
     public Destination sink(String sql) throws Exception {

@@ -19,6 +19,8 @@ import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 import software.amazon.awssdk.services.kinesis.KinesisClient;
+import software.amazon.awssdk.services.kinesisanalytics.KinesisAnalyticsClient;
+import software.amazon.awssdk.services.kinesisanalyticsv2.KinesisAnalyticsV2Client;
 
 class SignatureTest extends WithClients {
     private static final String LIST = "Kinesis_20131202.ListStreams";
@@ -73,6 +75,28 @@ class SignatureTest extends WithClients {
         assertRefused("AccessDenied", "ListStreams", writer::listStreams);
         assertRefused("AccessDenied", "PutRecord", () -> put(reader, "mine"));
         assertRefused("AccessDenied", "DeleteStream", () -> reader.deleteStream(request -> request.streamName("mine")));
+    }
+
+    @Test
+    void onlyAnAdminKeyIsShownAnApplicationsCode() {
+        String code = "CREATE OR REPLACE STREAM results (n INTEGER); -- password = 'hunter2'";
+        var admin = client(KinesisAnalyticsClient.builder(), server.address(), "admin", SECRET);
+        var reader = client(KinesisAnalyticsClient.builder(), server.address(), "reader", SECRET + "r");
+        var secondReader = client(KinesisAnalyticsV2Client.builder(), server.address(), "reader", SECRET + "r");
+        admin.createApplication(request -> request.applicationName("app").applicationCode(code));
+
+        assertThat(admin.describeApplication(request -> request.applicationName("app"))
+                        .applicationDetail()
+                        .applicationCode())
+                .isEqualTo(code);
+        assertThat(List.of(
+                        reader.describeApplication(request -> request.applicationName("app"))
+                                .toString(),
+                        secondReader
+                                .describeApplication(request -> request.applicationName("app"))
+                                .toString()))
+                .allSatisfy(answer ->
+                        assertThat(answer).contains("only to an admin key").doesNotContain("hunter2"));
     }
 
     @Test

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
 import pumphouse.api.server.SettingsFile;
+import pumphouse.log.Transaction;
 import pumphouse.runtime.warehouse.Warehouse;
 import pumphouse.store.Store;
 import pumphouse.store.query.Queries;
@@ -79,6 +80,20 @@ class GuardsTest {
         Connection secure =
                 kept(Shop.connect(port, Shop.READER, "sslmode=verify-full&sslrootcert=" + folder.resolve("cert.pem")));
         assertThat(query(secure, "SHOW server_encoding")).containsExactly("UTF8");
+    }
+
+    @Test
+    void aStatementThatCannotReadWhatIsStoredFailsAndTheSessionGoesOn() throws SQLException {
+        Server server = start(Settings.of(folder, 0));
+        Connection client = kept(Shop.connect(server.postgresAddress().getPort(), "", "sslmode=disable"));
+        server.log()
+                .commit(new Transaction().put("warehouse/schema/damaged", new byte[] {'{'}))
+                .join();
+
+        assertFails(
+                "XX000",
+                () -> client.createStatement().execute("CREATE EXTERNAL SCHEMA kds FROM KINESIS IAM_ROLE default"));
+        assertThat(query(client, "SHOW server_encoding")).containsExactly("UTF8");
     }
 
     @Test

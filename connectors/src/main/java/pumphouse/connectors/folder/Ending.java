@@ -4,6 +4,8 @@ package pumphouse.connectors.folder;
 enum Ending {
     /** It waits for its end. */
     OPEN,
+    /** The file has settled, so what is wrong with it is reported. But a writer may only have stalled in that line. */
+    SETTLED,
     /** The file seems to have been dropped in whole. The line is taken if it is a whole row. */
     LIKELY,
     /** It is taken. */

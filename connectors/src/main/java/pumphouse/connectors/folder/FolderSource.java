@@ -64,7 +64,7 @@ final class FolderSource implements RecordSource {
                 .filter(given -> !given.byEventTime() || Cutting.hasTimes(context.source()));
         ledger = new Ledger(context.notes(), cutting.rowtime());
         watch = new Watch(ledger, settings.get(FolderConnector.SETTLE), cutting.sorts(), cutting.readsText());
-        start = (context.position() == null ? context.start() : StartPoint.EARLIEST).time();
+        start = context.position() == null ? context.skipsModifiedBefore(clock.millis()) : StartPoint.EARLIEST.time();
     }
 
     @Override

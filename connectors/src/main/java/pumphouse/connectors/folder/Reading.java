@@ -36,6 +36,7 @@ final class Reading implements Closeable {
     private @Nullable Mark end;
     private boolean endsMidway;
     private boolean longer;
+    private boolean tookUnendedRow;
     private String failure = "";
 
     Reading(Watch.Job job, Cutting cutting, boolean timed) throws IOException {
@@ -76,12 +77,15 @@ final class Reading implements Closeable {
             failure = unreadable.getMessage();
         }
         content.checkUntroubled();
-        return itemsOf(pieces);
+        return itemsOf(count == 0 && !pieces.isEmpty() && goesOnInATakenRow() ? withFirstRefused(pieces) : pieces);
     }
 
     /** Moves the file on, once every record has been taken. */
     void finish(Ledger ledger) {
         boolean early = !failure.isEmpty() && job.patient() && file.ending == Ending.OPEN;
+        if (end != null && !end.equals(file.mark)) {
+            file.unendedAt = tookUnendedRow ? file.extent.length() : 0;
+        }
         file.finish(count, end, end == null ? early : endsMidway, longer);
         if (failure.isEmpty()) {
             file.complaint = "";
@@ -107,12 +111,13 @@ final class Reading implements Closeable {
         end = body.end();
         endsMidway = file.ending != Ending.CLOSED && body.endsMidway();
         long length = file.extent.length();
-        if (!endsMidway || file.ending != Ending.LIKELY) {
+        if (!endsMidway || file.ending == Ending.OPEN) {
             return List.of();
         }
         String lastByte = new String(content.read(length - 1, 1), StandardCharsets.ISO_8859_1);
         boolean lineEnded = lastByte.equals("\n") || lastByte.equals("\r");
-        if (!lineEnded && (body.format() == Format.TEXT || length % BUFFER_UNIT == 0)) {
+        if (!lineEnded
+                && (file.ending == Ending.SETTLED || body.format() == Format.TEXT || length % BUFFER_UNIT == 0)) {
             return List.of();
         }
         try (RecordCutter rest = open(end, true)) {
@@ -125,8 +130,27 @@ final class Reading implements Closeable {
             }
             end = rest.end();
             endsMidway = false;
+            tookUnendedRow = !lineEnded && body.format().isTable();
             return pieces;
         }
+    }
+
+    /** In UTF-16, a line end has a zero byte on one side. */
+    private boolean goesOnInATakenRow() throws IOException {
+        return file.unendedAt > 0
+                && new String(content.read(file.unendedAt, 2), StandardCharsets.ISO_8859_1)
+                        .matches("(?s)\\x00?[^\\s\\x00].*");
+    }
+
+    private static List<Piece> withFirstRefused(List<Piece> pieces) {
+        Piece rest = pieces.get(0);
+        String fault =
+                rest.place() + ": the file had seemed finished, so the row that this continues was taken cut short."
+                        + " Raise settle, or write files under a name that ends in .tmp and rename them";
+        return Stream.concat(
+                        Stream.of(new Piece(rest.data(), rest.place(), fault, false)),
+                        pieces.stream().skip(1))
+                .toList();
     }
 
     private RecordCutter open(Mark start, boolean finished) throws IOException {

@@ -1,6 +1,7 @@
 package pumphouse.connectors.folder;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.input.Mark;
@@ -43,6 +44,10 @@ final class TrackedFile {
 
     boolean warnedOfLastLine;
 
+    /** The file's length when its last row was taken without a line end, for as long as the mark is there; otherwise 0. */
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    long unendedAt;
+
     /** Whether it is a copy that ends before what was taken from its original. */
     boolean spent;
 
@@ -76,7 +81,7 @@ final class TrackedFile {
                 throw new Content.Changed();
             }
             followed |= mark.offset() > 0 && length > extent.length() && now != Ending.CLOSED;
-            ending = content.isPacked() ? Ending.CLOSED : followed && now == Ending.LIKELY ? Ending.OPEN : now;
+            ending = content.isPacked() ? Ending.CLOSED : followed && now != Ending.CLOSED ? Ending.OPEN : now;
             extent = longer;
         }
         behind = true;

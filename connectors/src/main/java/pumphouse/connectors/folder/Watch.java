@@ -152,7 +152,11 @@ final class Watch {
         if (settle == 0 || (!file.stamp.name().equals(file.origin) && seenQuiet(found) >= PATIENCE_MILLIS)) {
             return Ending.CLOSED;
         }
-        return !file.followed && quiet(found) >= settle ? Ending.LIKELY : Ending.OPEN;
+        if (file.followed || quiet(found) < settle) {
+            return Ending.OPEN;
+        }
+        // A file that is sorted cannot give its last row later than the rest.
+        return sorts || quiet(found) >= PATIENCE_MILLIS ? Ending.LIKELY : Ending.SETTLED;
     }
 
     private void warnOfLastLine(TrackedFile file) {

@@ -75,7 +75,7 @@ final class Poller implements RecordSource {
 
     private boolean isBeforeStart(Answer answer, Instant now) {
         return answer.time("Last-Modified").orElse(now).toEpochMilli()
-                < context.start().time();
+                < context.skipsModifiedBefore(now.toEpochMilli());
     }
 
     /** A document is one record, unless it takes a whole file to tell how its rows are written. */

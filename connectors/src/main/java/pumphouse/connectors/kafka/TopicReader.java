@@ -27,7 +27,6 @@ import pumphouse.connectors.Fetched;
 import pumphouse.connectors.Incoming;
 import pumphouse.connectors.RecordSource;
 import pumphouse.connectors.SourceConnector;
-import pumphouse.connectors.StartPoint;
 
 /**
  * Reads the committed records of every partition of a topic. It joins no group: the position is kept with the records.
@@ -100,17 +99,14 @@ final class TopicReader implements RecordSource {
     }
 
     private Fetched begin() throws IOException, InterruptedException {
-        StartPoint start = context.start();
+        long start = context.startTime();
         TopicDescription found = topic.describe();
         int partitions = found.partitions().size();
-        if (!start.equals(StartPoint.LATEST) && start.time() > context.clock().millis()) {
+        if (start > context.clock().millis()) {
             return new Fetched(List.of(), null, partitions, true, POLL);
         }
         long[] latest = topic.offsets(partitions, OffsetSpec.latest());
-        long[] first = start.equals(StartPoint.LATEST)
-                ? latest
-                : topic.offsets(
-                        partitions, start.time() <= 0 ? OffsetSpec.earliest() : OffsetSpec.forTimestamp(start.time()));
+        long[] first = topic.offsets(partitions, start <= 0 ? OffsetSpec.earliest() : OffsetSpec.forTimestamp(start));
         List<OffsetAndMetadata> next = IntStream.range(0, partitions)
                 .mapToObj(index -> new OffsetAndMetadata(first[index] < 0 ? latest[index] : first[index]))
                 .toList();

@@ -92,9 +92,7 @@ final class ShardReader implements RecordSource {
         long created = summary.streamCreationTimestamp().toEpochMilli();
         List<Shard> shards = listShards();
         if (position == null) {
-            return context.start().equals(StartPoint.LATEST)
-                    ? beginAtLatest(created, shards)
-                    : follow(Progress.start(created, context.start().time()), shards);
+            return follow(Progress.start(created, context.startTime()), shards);
         }
         Progress stored = Progress.decode(position);
         if (stored.created() != created) {
@@ -116,21 +114,6 @@ final class ShardReader implements RecordSource {
             }
         });
         return stored;
-    }
-
-    /** An iterator cannot be stored, so after a restart a shard that has given no record yet goes by the time. */
-    private Progress beginAtLatest(long created, List<Shard> shards) {
-        Progress progress = follow(Progress.start(created, context.clock().millis()), shards);
-        for (Shard shard : shards) {
-            if (shard.sequenceNumberRange().endingSequenceNumber() == null) {
-                iterators.put(
-                        shard.shardId(),
-                        iterator(shard.shardId(), request -> request.shardIteratorType(ShardIteratorType.LATEST)));
-            } else {
-                progress.advance(shard.shardId(), null, 0, true);
-            }
-        }
-        return progress;
     }
 
     private Progress follow(Progress progress, List<Shard> shards) {

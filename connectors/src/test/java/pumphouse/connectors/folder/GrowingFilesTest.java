@@ -39,8 +39,40 @@ class GrowingFilesTest extends WithInbox {
         inbox.append("without-a-cell.csv", "a,b\n3,30\n4");
 
         assertThat(inbox.after(2)).containsExactly("1,10", "3,30");
-        assertThat(inbox.after(20)).containsExactly("2,20");
+        assertThat(inbox.after(59)).containsExactly("2,20");
+
+        inbox.append("whole.csv", "\n5,50\n");
+        assertThat(inbox.after(1)).containsExactly("5,50");
+        assertThat(inbox.problems).noneMatch(problem -> problem.startsWith("whole.csv"));
+    }
+
+    @Test
+    void aWriterThatStallsInTheLastCellOfItsFirstWriteIsWaitedFor() throws Exception {
+        inbox.deploy("a INTEGER, b INTEGER", ", format = 'csv'");
+        inbox.append("slow.csv", "a,b\n1,10\n2,2");
+        assertThat(inbox.after(55)).containsExactly("1,10");
+
+        inbox.append("slow.csv", "0\n");
+        assertThat(inbox.after(1)).containsExactly("2,20");
         assertThat(inbox.problems).isEmpty();
+    }
+
+    @Test
+    void aRowThatGoesOnAfterItWasTakenIsReportedAndItsRestIsNoRow() throws Exception {
+        inbox.deploy("a INTEGER", ", format = 'csv'");
+        inbox.append("slow.csv", "a\n1\n2");
+        assertThat(inbox.after(70)).containsExactly("1", "2");
+
+        inbox.close();
+        inbox.append("slow.csv", "0\n3\n");
+        assertThat(inbox.after(1)).containsExactly("3");
+        inbox.append("slow.csv", "4\n");
+        assertThat(inbox.after(1)).containsExactly("4");
+        assertThat(inbox.problems)
+                .singleElement()
+                .asString()
+                .startsWith("slow.csv:")
+                .contains("cut short");
     }
 
     @Test
@@ -50,7 +82,7 @@ class GrowingFilesTest extends WithInbox {
         inbox.append("buffered.csv", "a,b\n" + "y".repeat(4090) + ",3");
         inbox.after(1);
         inbox.append("grown.csv", "x,2");
-        assertThat(inbox.after(30)).isEmpty();
+        assertThat(inbox.after(90)).isEmpty();
 
         inbox.append("grown.csv", "0\n");
         inbox.append("buffered.csv", "0\n");

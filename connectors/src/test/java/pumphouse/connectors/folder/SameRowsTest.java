@@ -89,7 +89,7 @@ class SameRowsTest extends WithInbox {
     void plainOrGzipped(String columns, String options, String name, String text, Charset charset) throws Exception {
         byte[] bytes = text.getBytes(charset);
         inbox.deploy(columns, options).append(name, bytes);
-        inbox.after(6);
+        inbox.after(61);
         inbox.append("z" + name + ".gz", Inbox.gzip(bytes));
         inbox.after(6);
 

@@ -109,6 +109,21 @@ class KafkaSourceTest {
     }
 
     @Test
+    void latestCountsFromTheDeployHoweverLateTheFirstContact() throws Exception {
+        options += ", start = 'latest'";
+        bench.deploy(sql());
+        try (var producer = kafka.producer(Map.of())) {
+            producer.send(new ProducerRecord<>(topic, 0, bench.millis() - 1, null, bytes("before")))
+                    .get();
+            producer.send(new ProducerRecord<>(topic, 0, bench.millis() + 1, null, bytes("between")))
+                    .get();
+        }
+        bench.pass(Duration.ofHours(1));
+        open();
+        assertThat(take(1)).containsExactly("0::between");
+    }
+
+    @Test
     void readsAnAddedPartitionFromItsStart() throws Exception {
         options += ", start = 'latest'";
         open();

@@ -58,13 +58,13 @@ class KinesisSourceTest {
     }
 
     @Test
-    void latestSkipsWhatIsThereAndLosesNothingThatComesWhileItIsClosed() throws Exception {
+    void latestSkipsWhatIsThereAtTheDeployAndNothingThatComesBeforeTheFirstContact() throws Exception {
         putRound(1);
         bench.pass(Duration.between(bench.instant(), Instant.now().plusMillis(1)));
-        try (RecordSource source = open(stream.server().address(), "latest")) {
-            fetch(source);
-        }
+        open(stream.server().address(), "latest").close();
+        Eventually.passes(() -> assertThat(System.currentTimeMillis()).isGreaterThan(bench.millis()));
         putRound(2);
+        bench.pass(Duration.ofHours(1));
         try (RecordSource source = open(stream.server().address(), "latest")) {
             fetch(source);
         }

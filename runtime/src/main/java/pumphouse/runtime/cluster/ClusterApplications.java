@@ -36,6 +36,7 @@ import pumphouse.runtime.server.ReplayReport;
 import pumphouse.runtime.server.StoredApplication;
 import pumphouse.runtime.server.Upkeep;
 import pumphouse.sql.plan.RecordLayout;
+import pumphouse.sql.text.SqlException;
 import pumphouse.sql.text.SqlText;
 import pumphouse.store.Store;
 import pumphouse.store.StoreLocks;
@@ -161,7 +162,7 @@ public final class ClusterApplications implements ApplicationControl {
                 .orElseThrow(() -> new ApplicationException(
                         ApplicationException.Reason.IN_USE,
                         name + " has no job yet. "
-                                + requireNonNull(application.failure()).getMessage()));
+                                + SqlException.messageWithoutSql(requireNonNull(application.failure()))));
         return new Descriptions(log, application.stored(), program, roster.assignmentOf(name)).with(Map.of());
     }
 

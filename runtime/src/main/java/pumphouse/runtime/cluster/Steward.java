@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import pumphouse.connectors.StartPoint;
 import pumphouse.log.kafka.KafkaLog;
 import pumphouse.runtime.server.ApplicationException;
 import pumphouse.runtime.server.ApplicationStatus;
@@ -56,10 +55,7 @@ final class Steward implements Duties.Duty {
             connections.startSinks(
                     stored, application.compiled().map(Program::dispatches).orElse(List.of()));
             if (stored.running()) {
-                connections.startSources(
-                        stored.name(),
-                        application.supplies(),
-                        stored.hasBegun() ? stored.requestedStart() : StartPoint.EARLIEST);
+                connections.startSources(stored, application.supplies());
             }
         } catch (RuntimeException failure) {
             connections.close().join();

@@ -12,6 +12,7 @@ import pumphouse.runtime.server.Materials;
 import pumphouse.runtime.server.Program;
 import pumphouse.runtime.server.Refreshes;
 import pumphouse.runtime.server.StoredApplication;
+import pumphouse.sql.text.SqlException;
 
 /** Keeps what Flink runs the same as what the log says is to run. Calls must take turns, across all servers. */
 final class Supervision {
@@ -44,7 +45,7 @@ final class Supervision {
                         .run(name, assignment, new Descriptions(log, application.stored(), program, assignment)::with);
             }
         } catch (ApplicationException failure) {
-            deployer.jobs().note(name, failure.getMessage());
+            deployer.jobs().note(name, SqlException.messageWithoutSql(failure));
             throw failure;
         }
     }
@@ -85,7 +86,7 @@ final class Supervision {
             statuses.notice(
                     stored.name(),
                     (stored.hasBegun() ? "A reference table keeps its rows, because reloading it failed: " : "")
-                            + failure.getMessage());
+                            + SqlException.messageWithoutSql(failure));
         }
     }
 

@@ -1,5 +1,6 @@
 package pumphouse.runtime.connect;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -41,6 +43,8 @@ public final class SourceDriver extends Driver {
     private final Job job;
     private final String key;
     private final String identity;
+    private final Optional<Outset> outset;
+    private final long made;
     private @Nullable RecordSource source;
     private Inbound.Report reported = new Inbound.Report(1, true);
     private byte @Nullable [] stored;
@@ -53,6 +57,7 @@ public final class SourceDriver extends Driver {
      *
      * @param stream the hidden stream that takes the records
      * @param start where to begin if the source has no position yet
+     * @param outset takes the place of {@code start}, and of any position that was reached before it was given
      */
     public record Job(
             String application,
@@ -60,10 +65,22 @@ public final class SourceDriver extends Driver {
             Settings settings,
             Source source,
             String stream,
-            StartPoint start) {}
+            StartPoint start,
+            @Nullable Outset outset) {}
 
-    /** @param identity tells what the position is a position in */
-    record Cursor(int version, String identity, byte @Nullable [] position, long records, long rejected) {}
+    /**
+     * @param identity tells what the position is a position in
+     * @param outset {@link Outset#given} of the one from which the position was reached, if any
+     */
+    record Cursor(
+            int version,
+            String identity,
+            byte @Nullable [] position,
+            long records,
+            long rejected,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long outset) {}
 
     public SourceDriver(StreamLog log, Job job) {
         super(
@@ -79,7 +96,19 @@ public final class SourceDriver extends Driver {
                         .collect(Collectors.joining("\0"))
                         .getBytes(StandardCharsets.UTF_8))
                 .toString();
+        outset =
+                Optional.ofNullable(job.outset).filter(given -> given.identity().equals(identity));
+        made = log.now();
         log.value(key).map(bytes -> Cursors.decode(bytes, Cursor.class)).ifPresent(this::show);
+    }
+
+    /** The same for as long as the source reads the same records, such as those of one topic. */
+    public String identity() {
+        return identity;
+    }
+
+    public boolean hasPosition() {
+        return cursorIn(log.value(key).orElse(null)).position != null;
     }
 
     /** The position that was last committed with the records of {@code stream}. */
@@ -95,7 +124,10 @@ public final class SourceDriver extends Driver {
     /** Sets the position from which the source goes on. It is for a driver that has not been started. */
     public void place(byte[] position) {
         Writes.await(log.commit(new Transaction()
-                .put(key, Cursors.encode(new Cursor(Cursors.FORMAT_VERSION, identity, position, records, rejected)))));
+                .put(
+                        key,
+                        Cursors.encode(
+                                new Cursor(Cursors.FORMAT_VERSION, identity, position, records, rejected, null)))));
     }
 
     public ConnectorStatus status() {
@@ -140,7 +172,14 @@ public final class SourceDriver extends Driver {
                     framed,
                     fetched.notes(),
                     new Cursor(
-                            Cursors.FORMAT_VERSION, identity, position, last.records + taken, last.rejected + refused));
+                            Cursors.FORMAT_VERSION,
+                            identity,
+                            position,
+                            last.records + taken,
+                            last.rejected + refused,
+                            fetched.position() == null
+                                    ? last.outset
+                                    : outset.map(Outset::given).orElse(null)));
         }
         note(after);
         return fetched.pause();
@@ -169,8 +208,16 @@ public final class SourceDriver extends Driver {
         stored = log.value(key).orElse(null);
         reportBehind();
         Map<String, byte[]> notes = cursor().position == null ? Map.of() : log.values(notePrefix(job.stream));
+        boolean setsOut = outset.filter(given -> !Objects.equals(given.given(), cursor().outset))
+                .isPresent();
         SourceConnector.Context context = new SourceConnector.Context(
-                job.settings, job.source, job.start, cursor().position, () -> Instant.ofEpochMilli(log.now()), notes);
+                job.settings,
+                job.source,
+                outset.map(Outset::start).orElse(job.start),
+                outset.map(Outset::given).orElse(made),
+                setsOut ? null : cursor().position,
+                () -> Instant.ofEpochMilli(log.now()),
+                notes);
         RecordSource opened = job.connector.open(context);
         source = opened;
         if (job.settings.states(Preprocessing.PREPROCESS)) {
@@ -181,12 +228,16 @@ public final class SourceDriver extends Driver {
         return opened;
     }
 
-    /** One that is a position in something else, such as another topic, counts as none. */
     private Cursor cursor() {
-        return Optional.ofNullable(stored)
+        return cursorIn(stored);
+    }
+
+    /** One that is a position in something else, such as another topic, counts as none. */
+    private Cursor cursorIn(byte @Nullable [] value) {
+        return Optional.ofNullable(value)
                 .map(bytes -> Cursors.decode(bytes, Cursor.class))
                 .filter(cursor -> cursor.identity.equals(identity))
-                .orElse(new Cursor(Cursors.FORMAT_VERSION, identity, null, 0, 0));
+                .orElse(new Cursor(Cursors.FORMAT_VERSION, identity, null, 0, 0, null));
     }
 
     private void commit(List<NewRecord> framed, Map<String, byte[]> notes, Cursor next) {

@@ -1,7 +1,5 @@
 package pumphouse.runtime.server;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -9,20 +7,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
-import pumphouse.log.Bookmark;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Writes;
 import pumphouse.sql.plan.RecordLayout;
+import pumphouse.sql.text.SqlException;
 import pumphouse.sql.text.SqlText;
 import pumphouse.store.Store;
 import pumphouse.store.StoreException;
@@ -45,8 +41,8 @@ public final class Applications implements ApplicationControl {
     private final Heartbeats heartbeats;
     private final Refreshes refreshes;
     private final Map<String, Deployed> deployed = new ConcurrentSkipListMap<>();
-    private final ConnectorLedger ledger;
-    private final Map<String, Connections> connections = new ConcurrentHashMap<>();
+    private final ConnectorDrivers connectors;
+
     private final Set<String> inDoubt = new HashSet<>();
     private final ExecutorService snapshotWriter = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "snapshot-writer");
@@ -62,7 +58,7 @@ public final class Applications implements ApplicationControl {
         generations = new Generations(log, registry, allowances);
         deployer = new Deployer(log, registry, generations, tables);
         refreshes = new Refreshes(allowances);
-        ledger = new ConnectorLedger(log, registry);
+        connectors = new ConnectorDrivers(log, registry);
         heartbeats = new Heartbeats(log, registry.ensureStream(Registry.CLOCK_STREAM));
     }
 
@@ -73,7 +69,7 @@ public final class Applications implements ApplicationControl {
                 .registry
                 .all()
                 .forEach(stored -> applications.install(new Deployed(log, applications.generations.load(stored))));
-        applications.sweepConnectors();
+        applications.connectors.sweep(applications.deployed);
         return applications;
     }
 
@@ -94,7 +90,7 @@ public final class Applications implements ApplicationControl {
         resolveDoubts();
         record(deployment.name(), () -> {
             Deployed application = deployer.deploy(
-                            deployment, deployed.get(deployment.name()), connectionsOf(deployment.name()), null)
+                            deployment, deployed.get(deployment.name()), connectors.of(deployment.name()), null)
                     .deployed();
             registry.save(application.stored().withRunning(false));
             application.stop();
@@ -140,7 +136,7 @@ public final class Applications implements ApplicationControl {
         resolveDoubts();
         Deployed application = find(name);
         record(name, () -> registry.save(application.stored().withRunning(false)));
-        connectionsOf(name).stopSources();
+        connectors.of(name).stopSources();
         application.stop();
     }
 
@@ -152,11 +148,11 @@ public final class Applications implements ApplicationControl {
     @Override
     public synchronized void drop(String name, boolean discard) {
 
-        tables.refuseLosses(name, discard ? Map.of() : find(name).stored().lossesByDrop(), DISCARD);
         StoredApplication stored = find(name).stored();
+        tables.refuseLosses(name, discard ? Map.of() : stored.lossesByDrop(), DISCARD);
         stop(name);
         try {
-            connectionsOf(name).refuseLosses(discard ? Map.of() : stored.sinks(), DISCARD);
+            connectors.of(name).refuseLosses(discard ? Map.of() : stored.sinks(), DISCARD);
         } catch (ApplicationException refusal) {
             if (stored.running()) {
                 start(name);
@@ -165,7 +161,7 @@ public final class Applications implements ApplicationControl {
         }
         record(name, () -> registry.remove(name));
         deployed.remove(name);
-        sweepConnectors();
+        connectors.sweep(deployed);
         try {
             tables.remove(name);
         } catch (StoreException down) {
@@ -176,19 +172,29 @@ public final class Applications implements ApplicationControl {
     @Override
     public synchronized void seek(String name, StartPoint to) {
         resolveDoubts();
-        replace(generations.redeployment(find(name).stored(), false), to);
+        Deployed application = find(name);
+        // What a source fetched during the seek would be logged after the new start.
+        connectors.of(name).stopSourcesAndWait();
+        try {
+            replace(generations.redeployment(application.stored(), false), to);
+        } catch (RuntimeException refusal) {
+            if (application.stored().running() && application.equals(deployed.get(name))) {
+                startSources(application);
+            }
+            throw refusal;
+        }
     }
 
     @Override
     public synchronized void seekSink(String name, String sink, StartPoint to) {
         resolveDoubts();
         Deployed application = find(name);
-        connectionsOf(name).seek(application.stored(), application.compilation().dispatch(sink), to);
+        connectors.of(name).seek(application.stored(), application.compilation().dispatch(sink), to);
     }
 
     /** As {@link #caughtUp}, and then waits until the application's sinks have delivered that output, with no lingering. */
     public CompletableFuture<Void> delivered(String name) {
-        return caughtUp(name).thenComposeAsync(committed -> connectionsOf(name).drain());
+        return caughtUp(name).thenComposeAsync(committed -> connectors.of(name).drain());
     }
 
     @Override
@@ -276,8 +282,8 @@ public final class Applications implements ApplicationControl {
                 throw failure;
             } catch (RuntimeException failure) {
                 if (stored.hasBegun()) {
-                    application.notice(
-                            "A reference table keeps its rows, because reloading it failed: " + failure.getMessage());
+                    application.notice("A reference table keeps its rows, because reloading it failed: "
+                            + SqlException.messageWithoutSql(failure));
                 } else {
                     deployed.put(stored.name(), new Deployed(log, Compilation.failed(stored, failure)));
                 }
@@ -289,14 +295,11 @@ public final class Applications implements ApplicationControl {
     public synchronized void trim() {
         resolveDoubts();
         registry.sweep();
-        sweepConnectors();
-        Map<String, List<Bookmark>> pins = ledger.pins(deployed.values().stream()
-                .flatMap(application -> application.program().stream())
-                .toList());
-        log.trim(stream -> LongStream.concat(
-                        deployed.values().stream().mapToLong(application -> application.neededAfter(stream)),
-                        pins.getOrDefault(stream.name(), List.of()).stream().mapToLong(pin -> pin.in(0)))
-                .reduce(tables.neededAfter(stream), Math::min));
+        connectors.sweep(deployed);
+        ToLongFunction<StreamInfo> neededByConnectors = connectors.needs(deployed.values());
+        log.trim(stream -> deployed.values().stream()
+                .mapToLong(application -> application.neededAfter(stream))
+                .reduce(Math.min(tables.neededAfter(stream), neededByConnectors.applyAsLong(stream)), Math::min));
         tables.sweep();
     }
 
@@ -304,10 +307,9 @@ public final class Applications implements ApplicationControl {
     @Override
     public synchronized void close() {
         deployed.values().forEach(application -> application.activeWorker().ifPresent(Worker::requestStop));
-        List<CompletableFuture<Void>> closing =
-                connections.values().stream().map(Connections::close).toList();
+        CompletableFuture<Void> closing = connectors.close();
         deployed.values().forEach(Deployed::stop);
-        closing.forEach(CompletableFuture::join);
+        closing.join();
         tables.close();
         snapshotWriter.shutdown();
     }
@@ -319,11 +321,7 @@ public final class Applications implements ApplicationControl {
 
     private ApplicationStatus statusOf(Deployed application) {
         String name = application.stored().name();
-        return application.status(
-                tables.status(name),
-                Optional.ofNullable(connections.get(name))
-                        .map(Connections::statuses)
-                        .orElse(List.of()));
+        return application.status(tables.status(name), connectors.statuses(name));
     }
 
     private boolean canBegin(Deployed application) {
@@ -337,7 +335,7 @@ public final class Applications implements ApplicationControl {
     private DeployReport replace(Deployment deployment, @Nullable StartPoint seek) {
         Deployed old = deployed.get(deployment.name());
         try {
-            Deployer.Outcome outcome = deployer.deploy(deployment, old, connectionsOf(deployment.name()), seek);
+            Deployer.Outcome outcome = deployer.deploy(deployment, old, connectors.of(deployment.name()), seek);
             install(outcome.deployed());
             return outcome.report();
         } catch (RuntimeException | VirtualMachineError failure) {
@@ -345,7 +343,7 @@ public final class Applications implements ApplicationControl {
                     || (old != null && old.activeWorker().isEmpty())) {
                 inDoubt.add(deployment.name());
             }
-            if (failure instanceof ApplicationException) {
+            if (!(failure instanceof LogException)) {
                 resolveDoubts();
             }
             throw failure;
@@ -375,7 +373,7 @@ public final class Applications implements ApplicationControl {
     private void install(Deployed application) {
         deployed.put(application.stored().name(), application);
         tables.follow(application);
-        Connections drivers = connectionsOf(application.stored().name());
+        Connections drivers = connectors.of(application.stored().name());
         drivers.startSinks(
                 application.stored(),
                 application.program().map(Program::dispatches).orElse(List.of()));
@@ -387,29 +385,14 @@ public final class Applications implements ApplicationControl {
     }
 
     private void run(Deployed application) {
-        StoredApplication stored = application.stored();
         application.start(snapshotWriter);
-        connectionsOf(stored.name())
-                .startSources(
-                        stored.name(),
-                        application.compilation().supplies(),
-                        stored.hasBegun() ? stored.requestedStart() : StartPoint.EARLIEST);
+        startSources(application);
     }
 
-    private Connections connectionsOf(String application) {
-        return connections.computeIfAbsent(application, any -> new Connections(log));
-    }
-
-    /** Ends the drivers of applications that are gone, and clears the log of what none needs. */
-    private void sweepConnectors() {
-        for (String name : List.copyOf(connections.keySet())) {
-            if (!deployed.containsKey(name)) {
-                requireNonNull(connections.remove(name)).close().join();
-            }
-        }
-        ledger.sweep(deployed.values().stream()
-                .flatMap(application -> application.compilation().awaitedStream().stream())
-                .collect(Collectors.toSet()));
+    private void startSources(Deployed application) {
+        connectors
+                .of(application.stored().name())
+                .startSources(application.stored(), application.compilation().supplies());
     }
 
     private Deployed find(String name) {

@@ -92,11 +92,7 @@ public record Compilation(
             ApplicationStatus.State stalled =
                     awaitedStream().isPresent() ? ApplicationStatus.State.WAITING : ApplicationStatus.State.FAILING;
             ApplicationStatus.State state = stored.running() ? stalled : ApplicationStatus.State.STOPPED;
-            // The SQL around a fault may hold a password, so it is not quoted.
-            String problem = failure instanceof SqlException wrong
-                    ? wrong.diagnostic().span() + ": " + wrong.diagnostic().message() + ". "
-                            + wrong.diagnostic().hint()
-                    : requireNonNull(failure).getMessage();
+            String problem = SqlException.messageWithoutSql(requireNonNull(failure));
             return new ApplicationStatus(
                     stored.name(),
                     state,

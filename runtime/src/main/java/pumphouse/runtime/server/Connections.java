@@ -12,7 +12,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
 import pumphouse.log.Bookmark;
 import pumphouse.log.StreamLog;
@@ -45,12 +44,16 @@ public final class Connections {
         this.log = log;
     }
 
-    /** Replaces the sources' drivers. With a null {@code start}, each source's own option holds. */
-    public void startSources(String application, List<Supply> supplies, @Nullable StartPoint start) {
+    /** Replaces the sources' drivers. */
+    public void startSources(StoredApplication application, List<Supply> supplies) {
         stopSources();
         sources.clear();
         for (Supply supply : supplies) {
-            SourceDriver driver = supply.driver(log, application, start);
+            SourceDriver driver = supply.driver(
+                    log,
+                    application.name(),
+                    application.hasBegun() ? application.requestedStart() : StartPoint.EARLIEST,
+                    application.outsets().get(supply.source().name()));
             sources.put(supply.source().name(), driver);
             driver.start(endOf("source " + supply.source().name()));
         }
@@ -59,6 +62,12 @@ public final class Connections {
     /** Their last status is still given. */
     void stopSources() {
         sources.forEach((name, driver) -> ending.put("source " + name, driver.stop(Duration.ZERO)));
+    }
+
+    /** Returns once they fetch no more, or have had long enough. */
+    void stopSourcesAndWait() {
+        stopSources();
+        sources.keySet().forEach(name -> waitFor(endOf("source " + name)));
     }
 
     /** Replaces the sinks' drivers. */

@@ -18,7 +18,6 @@ import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 import pumphouse.log.Writes;
-import pumphouse.runtime.connect.DurableStreamSink;
 import pumphouse.runtime.connect.DurableStreamSource;
 import pumphouse.runtime.connect.SinkCursor;
 import pumphouse.runtime.connect.SourceDriver;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
 import pumphouse.engine.Changes;
@@ -14,6 +15,7 @@ import pumphouse.engine.Dataflow;
 import pumphouse.engine.Output;
 import pumphouse.log.Log;
 import pumphouse.log.Writes;
+import pumphouse.sql.plan.Sink;
 
 /**
  * Begins a new generation of an application, at one position in the log.
@@ -45,6 +47,7 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
                 }
                 TableChanges moves = movesFrom(old, deployment, program, startAfter, changes, backfill);
                 return DeployReport.of(program, false, changes, null, moves.filled())
+                        .withWarnings(sinksWithNoPast(old, program))
                         .withWarnings(moves.warnings())
                         .withWarnings(backfill.warnings(moves));
             }
@@ -109,8 +112,7 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
             StoredApplication placed = next.withTables(moves.placements());
             tables.prepare(placed);
             try (Tables.Filling filling = tables.fill(placed, program.plan(), moves.filled())) {
-                Warming warming =
-                        new Warming(log, program, placed, previous.sinks().values(), filling);
+                Warming warming = new Warming(log, program, placed, sinksThatGoOn(old, placed), filling);
                 boolean rebuilds =
                         !changes.rebuilt().isEmpty() || !moves.filled().isEmpty();
                 if (rebuilds) {
@@ -122,10 +124,44 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
                 return new Outcome(
                         new Deployed(log, Compilation.of(placed, program)),
                         DeployReport.of(program, false, changes, warmedFrom, moves.filled())
+                                .withWarnings(sinksWithNoPast(old, program))
                                 .withWarnings(moves.warnings())
                                 .withWarnings(backfill.warnings(moves)));
             }
         }
+    }
+
+    /** Those that have had their past: from a driver, or from the application itself before they stated a start. */
+    private static List<StoredSink> sinksThatGoOn(Deployed old, StoredApplication next) {
+        return Stream.concat(
+                        old.stored().sinks().values().stream(),
+                        outletsOf(old).stream()
+                                .flatMap(name -> Stream.ofNullable(next.sinks().get(name))))
+                .toList();
+    }
+
+    private static List<String> sinksWithNoPast(Deployed old, Program next) {
+        List<String> before = outletsOf(old);
+        return next.plan().sinks().stream()
+                .map(Sink::name)
+                .filter(name ->
+                        next.outlets().stream().anyMatch(outlet -> outlet.name().equals(name)))
+                .filter(name -> old.program().isPresent()
+                        && !before.contains(name)
+                        && !old.stored().sinks().containsKey(name))
+                .map(
+                        name -> "The sink " + name
+                                + " gets the rows from this deploy on. One that is added with start = 'earliest' gets its past too.")
+                .toList();
+    }
+
+    /** The names of the sinks whose rows the application itself commits. */
+    private static List<String> outletsOf(Deployed application) {
+        return application.program().stream()
+                .flatMap(program -> program.plan().sinks().stream())
+                .map(Sink::name)
+                .filter(name -> !application.stored().sinks().containsKey(name))
+                .toList();
     }
 
     /** Puts a generation in force that takes its input from the start, with no state but what an archive gives it. */

@@ -11,7 +11,6 @@ import pumphouse.connectors.Settings;
 import pumphouse.connectors.SinkConnector;
 import pumphouse.connectors.StartPoint;
 import pumphouse.log.StreamLog;
-import pumphouse.runtime.connect.DurableStreamSink;
 import pumphouse.runtime.connect.RawFreight;
 import pumphouse.runtime.connect.RowFreight;
 import pumphouse.runtime.connect.SinkDriver;
@@ -20,9 +19,9 @@ import pumphouse.sql.plan.Sink;
 import pumphouse.sql.plan.StreamDefinition;
 
 /**
- * A sink that a driver runs: one that has a connector, or that takes raw records.
+ * A sink that a driver runs: one that has a connector, takes raw records, or states its {@code start}.
  *
- * @param target the durable stream to which raw records are copied; null for any other connector
+ * @param target the durable stream that it writes; null for any other connector
  * @param readsErrors whether its rows come from {@code error_stream}. Those that it refuses are only counted: they are
  *     kept there already, and to put them back would go round for ever
  */
@@ -36,7 +35,7 @@ public record Dispatch(
             return Optional.of(
                     new Dispatch(sink, settings, cargo, null, fromErrors(plan).contains(sink.stream())));
         }
-        return cargo.raw()
+        return cargo.raw() || settings.states(CommonOptions.SINK_START)
                 ? Optional.of(new Dispatch(sink, settings, cargo, StreamNames.of(sink.options(), host), false))
                 : Optional.empty();
     }

@@ -9,12 +9,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import pumphouse.connectors.CommonOptions;
 import pumphouse.connectors.StartPoint;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
-import pumphouse.runtime.connect.SourceDriver;
 import pumphouse.sql.plan.ReferenceTable;
 import pumphouse.sql.plan.Table;
 import pumphouse.sql.text.ErrorCode;
@@ -126,24 +124,12 @@ public record Generations(StreamLog log, Registry registry, Allowances allowance
                             : Objects.requireNonNullElse(deployment.start(), intake.start());
             startAfter.put(source, before != null ? before : places.before(stream, start));
             shardCounts.put(source, intake.shardCountIn(stream));
-            Supply supply = intake.supply();
-            if (supply != null
-                    && supply.upstream() != null
-                    && SourceDriver.positionOf(log, supply.stream()).isEmpty()) {
-                // "latest" is the moment of the deploy, however long its function then fails.
-                StartPoint first = Objects.requireNonNullElse(
-                        deployment.start(), supply.settings().get(CommonOptions.SOURCE_START));
-                supply.place(
-                        log,
-                        program.name(),
-                        log.bookmarkBefore(registry.ensureStream(supply.upstream()), first.time()));
-            }
         }
-        return withSinks(
-                stored(deployment, previous, references, samples, startAfter, shardCounts, deployment.start()),
-                program,
-                previous,
-                places);
+        StoredApplication next =
+                stored(deployment, previous, references, samples, startAfter, shardCounts, deployment.start());
+        return next.withConnectors(
+                placeSinks(next, program, previous, places),
+                new SourceStarts(log, registry, previous, deployment.start(), seek).settle(program));
     }
 
     /** A generation that waits for a first record, to discover columns from. */
@@ -167,9 +153,9 @@ public record Generations(StreamLog log, Registry registry, Allowances allowance
         return stored(deployment, previous, files, Map.of(), Map.of(), Map.of(), start);
     }
 
-    private StoredApplication withSinks(
+    private Map<String, StoredSink> placeSinks(
             StoredApplication next, Program program, @Nullable StoredApplication previous, Places places) {
-        return next.withSinks(new ConnectorLedger(log, registry)
+        return new ConnectorLedger(log, registry)
                 .placeSinks(
                         program,
                         next.generation(),
@@ -180,7 +166,7 @@ public record Generations(StreamLog log, Registry registry, Allowances allowance
                                         .mapToLong(
                                                 intake -> places.before(registry.ensureStream(intake.stream()), start))
                                         .min()
-                                        .orElse(0)));
+                                        .orElse(0));
     }
 
     private void refuseTakenNames(Program program) {
@@ -230,6 +216,7 @@ public record Generations(StreamLog log, Registry registry, Allowances allowance
                 previous == null ? log.now() : previous.startTime(),
                 requestedStart,
                 List.of(),
+                Map.of(),
                 Map.of());
     }
 }

@@ -1,10 +1,14 @@
 package pumphouse.runtime.server;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
+import pumphouse.runtime.connect.Outset;
 import pumphouse.sql.text.SqlText;
 
 /**
@@ -20,6 +24,7 @@ import pumphouse.sql.text.SqlText;
  * @param startTime the log's time at the first deploy
  * @param requestedStart {@link Deployment#start}, for its connectors, and for an application that has not yet been able to begin
  * @param sinks those that drivers run, by name
+ * @param outsets for each source with a connector that started at {@code latest}, or that a seek has moved
  */
 public record StoredApplication(
         int version,
@@ -35,7 +40,10 @@ public record StoredApplication(
         long startTime,
         @Nullable StartPoint requestedStart,
         List<Placement> tables,
-        Map<String, StoredSink> sinks) {
+        Map<String, StoredSink> sinks,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<String, Outset> outsets) {
     static final int FORMAT_VERSION = 1;
 
     /** The key in {@code startAfter} of the position at which the generation was made. No source has this name. */
@@ -65,18 +73,22 @@ public record StoredApplication(
     }
 
     public StoredApplication withRunning(boolean changed) {
-        return with(changed, tables, sinks);
+        return with(changed, tables, sinks, outsets);
     }
 
     public StoredApplication withTables(List<Placement> changed) {
-        return with(running, changed, sinks);
+        return with(running, changed, sinks, outsets);
     }
 
-    StoredApplication withSinks(Map<String, StoredSink> changed) {
-        return with(running, tables, changed);
+    StoredApplication withConnectors(Map<String, StoredSink> nowSinks, Map<String, Outset> nowOutsets) {
+        return with(running, tables, nowSinks, nowOutsets);
     }
 
-    private StoredApplication with(boolean nowRunning, List<Placement> nowTables, Map<String, StoredSink> nowSinks) {
+    private StoredApplication with(
+            boolean nowRunning,
+            List<Placement> nowTables,
+            Map<String, StoredSink> nowSinks,
+            Map<String, Outset> nowOutsets) {
         return new StoredApplication(
                 version,
                 name,
@@ -91,6 +103,7 @@ public record StoredApplication(
                 startTime,
                 requestedStart,
                 nowTables,
-                nowSinks);
+                nowSinks,
+                nowOutsets);
     }
 }

@@ -17,6 +17,7 @@ import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.rows.Schema;
 import pumphouse.runtime.connect.DurableStreamSource;
+import pumphouse.runtime.connect.Outset;
 import pumphouse.runtime.connect.SourceDriver;
 import pumphouse.sql.plan.Options;
 import pumphouse.sql.plan.RecordLayout;
@@ -69,11 +70,15 @@ public record Supply(
 
     /** Makes a source that preprocesses a durable stream go on after {@code bookmark}. Its driver must not be running. */
     void place(StreamLog log, String application, Bookmark bookmark) {
-        driver(log, application, null).place(DurableStreamSource.positionAt(bookmark));
+        driver(log, application, null, null).place(DurableStreamSource.positionAt(bookmark));
     }
 
-    /** With a null {@code start}, the source's own option holds. */
-    SourceDriver driver(StreamLog log, String application, @Nullable StartPoint start) {
+    /** Where it first begins: where the deploy has asked, or else where its own option says. */
+    StartPoint start(@Nullable StartPoint requested) {
+        return requested != null ? requested : settings.get(CommonOptions.SOURCE_START);
+    }
+
+    SourceDriver driver(StreamLog log, String application, @Nullable StartPoint requested, @Nullable Outset outset) {
         return new SourceDriver(
                 log,
                 new SourceDriver.Job(
@@ -84,6 +89,7 @@ public record Supply(
                         settings,
                         source,
                         stream,
-                        start != null ? start : settings.get(CommonOptions.SOURCE_START)));
+                        start(requested),
+                        outset));
     }
 }

@@ -253,7 +253,13 @@ class DriverSimulationTest {
         StreamInfo stream = log.createStream("records", 1, info -> info).join();
         Source source = new Source("S", NUMBERS, new RecordLayout(List.of(), NO_OPTIONS), List.of(), null, Set.of());
         SourceDriver.Job job = new SourceDriver.Job(
-                "app", new Counter(random), new Settings(NO_OPTIONS, null), source, "records", StartPoint.EARLIEST);
+                "app",
+                new Counter(random),
+                new Settings(NO_OPTIONS, null),
+                source,
+                "records",
+                StartPoint.EARLIEST,
+                null);
         List<SourceDriver> drivers = List.of(new SourceDriver(log, job), new SourceDriver(log, job));
         for (int turn = 0; turn < 400; turn++) {
             step(drivers.get(turn / 7 % 2));

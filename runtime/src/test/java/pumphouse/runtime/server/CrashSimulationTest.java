@@ -114,6 +114,7 @@ class CrashSimulationTest {
                     now,
                     null,
                     List.of(),
+                    Map.of(),
                     Map.of());
             registry.begin(stored, 0);
         }

@@ -1,4 +1,4 @@
-package pumphouse.runtime.connect;
+package pumphouse.runtime.server;
 
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -22,14 +22,16 @@ import pumphouse.log.Transaction;
 import pumphouse.log.Writes;
 
 /**
- * The connector {@code stream}, for a sink of raw records: an application never sees those whole, so a driver copies them.
+ * The connector {@code stream}, for what an application does not commit itself: raw records, which it never sees whole, and
+ * the rows of a sink with a start of its own.
  *
  * @param id the sink's. The id of its last parcel is committed with the records, under {@link #KEYS} and this
  */
-public record DurableStreamSink(StreamLog log, String stream, String id) implements SinkConnector {
-    public static final String KEYS = "copied/";
+record DurableStreamSink(StreamLog log, String stream, String id) implements SinkConnector {
+    static final String KEYS = "copied/";
 
-    private static final int KEY_COLUMN = Cargo.RECORDS.schema().names().indexOf("partition_key");
+    private static final Cargo.RowText RAW_KEY = Cargo.RECORDS.partitionKey();
+    private static final RecordEncoder RAW_DATA = Cargo.RECORDS.encoder("json");
 
     @Override
     public String name() {
@@ -38,7 +40,7 @@ public record DurableStreamSink(StreamLog log, String stream, String id) impleme
 
     @Override
     public List<Option<?>> options() {
-        return List.of(CommonOptions.STREAM);
+        return List.of(CommonOptions.STREAM, CommonOptions.RECORD_FORMAT);
     }
 
     @Override
@@ -48,20 +50,19 @@ public record DurableStreamSink(StreamLog log, String stream, String id) impleme
 
     @Override
     public Destination open(Context context) {
-        RecordEncoder data = context.cargo().encoder("json");
-        Cargo.RowText keys = context.cargo().textOf(List.of(KEY_COLUMN));
+        Cargo cargo = context.cargo();
+        OutletCodec rows = cargo.raw()
+                ? null
+                : new OutletCodec(context.settings().get(CommonOptions.RECORD_FORMAT), cargo.schema(), false);
         return new Destination() {
             @Override
             public void deliver(Parcel parcel) {
                 byte[] parcelId = parcel.id().getBytes(StandardCharsets.US_ASCII);
                 if (!Arrays.equals(parcelId, log.value(KEYS + id).orElse(null))) {
                     List<NewRecord> records = IntStream.range(0, parcel.size())
-                            .mapToObj(row -> {
-                                String key = keys.of(parcel.rows(), row);
-                                return new NewRecord(
-                                        key.isEmpty() ? parcel.rowIds().apply(row) : key,
-                                        data.encode(parcel.rows(), row));
-                            })
+                            .mapToObj(row -> rows == null
+                                    ? copy(parcel, row)
+                                    : rows.encode(parcel.rows(), row, List.of(), parcel.rowtimes()[row]))
                             .toList();
                     StreamInfo target = log.stream(stream).orElseThrow(() -> LogException.noSuchStream(stream));
                     Writes.await(
@@ -72,5 +73,10 @@ public record DurableStreamSink(StreamLog log, String stream, String id) impleme
             @Override
             public void close() {}
         };
+    }
+
+    private static NewRecord copy(Parcel parcel, int row) {
+        String key = RAW_KEY.of(parcel.rows(), row);
+        return new NewRecord(key.isEmpty() ? parcel.rowIds().apply(row) : key, RAW_DATA.encode(parcel.rows(), row));
     }
 }
