@@ -171,11 +171,13 @@ record OnCluster(Settings settings) {
                             "'connector' = 'events'",
                             kafka + ", 'topic' = '" + EVENTS + "', 'scan.startup.mode' = 'earliest-offset',"
                                     + " 'scan.bounded.mode' = 'latest-offset', 'properties.max.poll.records' = '4096',"
+                                    + " 'properties.max.partition.fetch.bytes' = '4194304',"
                                     + " 'properties.receive.buffer.bytes' = '-1'")
                     .replace(
                             "'connector' = 'answer'",
                             kafka + ", 'topic' = '" + topic() + "', 'sink.delivery-guarantee' = 'exactly-once',"
                                     + " 'sink.transactional-id-prefix' = 'sql', 'properties.batch.size' = '262144',"
+                                    + " 'properties.linger.ms' = '200',"
                                     + " 'properties.transaction.timeout.ms' = '900000'");
             List<String> classPath = new ArrayList<>(
                     List.of(System.getProperty("flink.classpath").split(File.pathSeparator, -1)));

@@ -59,7 +59,7 @@ public final class KafkaSink implements SinkConnector {
 
     @Override
     public Batching batching(Settings settings) {
-        return new Batching(50_000, 8 << 20, settings.get(LINGER));
+        return new Batching(200_000, 24 << 20, settings.get(LINGER));
     }
 
     @Override

@@ -48,9 +48,15 @@ public final class KafkaOutput implements KafkaRecordSerializationSchema<Outgoin
     public static KafkaSink<Outgoing> sinkOf(JobDescription description) {
         Properties settings = new Properties();
         settings.putAll(Map.of(
-                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, Long.toString(TRANSACTION_TIMEOUT.toMillis()),
-                ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Integer.toString(LARGEST_RECORD),
-                ProducerConfig.BATCH_SIZE_CONFIG, Integer.toString(256 << 10)));
+                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                Long.toString(TRANSACTION_TIMEOUT.toMillis()),
+                ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                Integer.toString(LARGEST_RECORD),
+                // Nobody sees a record before its checkpoint, which sends whatever is waiting.
+                ProducerConfig.LINGER_MS_CONFIG,
+                "200",
+                ProducerConfig.BATCH_SIZE_CONFIG,
+                Integer.toString(256 << 10)));
         settings.putAll(description.kafka());
         return KafkaSink.<Outgoing>builder()
                 .setKafkaProducerConfig(settings)

@@ -39,9 +39,15 @@ public final class KafkaPartitions implements Partitions {
                 .map(lane -> new TopicPartition(lane.input().topic(), lane.partition()))
                 .toList();
         Map<String, Object> settings = new HashMap<>(Map.of(
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 4096,
-                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100,
-                ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1));
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                4096,
+                // Each step costs a message to every later task, so a fetch should fill one.
+                ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+                4 << 20,
+                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                100,
+                ConsumerConfig.RECEIVE_BUFFER_CONFIG,
+                -1));
         settings.putAll(job.description().kafka());
         settings.putAll(Map.of(
                 ConsumerConfig.GROUP_ID_CONFIG,

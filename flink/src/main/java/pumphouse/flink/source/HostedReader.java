@@ -33,7 +33,7 @@ final class HostedReader implements SourceReader<Envelope, LaneSplit> {
     /** How long it waits for records, and so keeps Flink from a checkpoint. */
     private static final Duration PATIENCE = Duration.ofMillis(20);
 
-    private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(20);
+    private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(50);
 
     private final SourceReaderContext context;
     private final Job job;
