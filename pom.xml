@@ -42,7 +42,8 @@
     <antlr.version>4.13.2</antlr.version>
     <flink.version>2.3.0</flink.version>
     <jackson.version>2.23.0</jackson.version>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- Brokers from 4.3 on can tear a transaction: see SafeBrokers. -->
+    <kafka.version>4.2.2</kafka.version>
     <vertx.version>5.2.3</vertx.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:StatementSwitchToExpressionSwitch:OFF</errorprone.flags>
   </properties>

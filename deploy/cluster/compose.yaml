@@ -53,7 +53,7 @@ services:
     deploy: {replicas: 2}
 
   kafka:
-    image: apache/kafka:4.4.0
+    image: apache/kafka:4.2.2
     restart: unless-stopped
     environment:
       KAFKA_NODE_ID: 1

@@ -35,12 +35,13 @@ public final class TestKafka {
     public static final String PASSWORD = "open-sesame-0815";
 
     /** Any 16 bytes, in base64. */
-    private static final String CLUSTER_ID = "cHVtcGhvdXNlLXRlc3RzIQ";
+    static final String CLUSTER_ID = "cHVtcGhvdXNlLXRlc3RzIQ";
 
     private static @Nullable TestKafka shared;
 
     private final ServerFolder folder = new ServerFolder("kafka", false);
     private final int port = Ports.free();
+    private final int controllerPort = Ports.free();
     private final int saslPort = Ports.free();
     private final int certifiedPort = Ports.free();
     private final AtomicInteger topics = new AtomicInteger();
@@ -78,7 +79,7 @@ public final class TestKafka {
                 log.index.size.max.bytes=1048576
                 """.formatted(
                         port,
-                        Ports.free(),
+                        controllerPort,
                         saslPort,
                         certifiedPort,
                         TestCertificate.withKey(),
@@ -131,6 +132,11 @@ public final class TestKafka {
             ServerFolder.stop(process);
             process = null;
         }
+    }
+
+    /** Adds a broker, which is running, and which the caller must close. */
+    public SecondBroker addBroker() {
+        return new SecondBroker(admin, controllerPort);
     }
 
     /** Shared, so not to be closed. */
@@ -212,7 +218,7 @@ public final class TestKafka {
         return new HashMap<>(Map.of("bootstrap.servers", brokers(), "reconnect.backoff.max.ms", 100));
     }
 
-    private static String[] java(String... arguments) {
+    static String[] java(String... arguments) {
         return Stream.concat(
                         Stream.of(
                                 ServerFolder.ofJdk("java"),

@@ -14,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
@@ -42,6 +43,9 @@ final class Catalog implements Closeable {
     /** Every record before this offset is decided, and has been applied if it was committed. */
     private long offset;
 
+    /** Whether the topic ends before {@link #offset}. The copy is then wrong for good, and nothing may be checked against it. */
+    private boolean shrunk;
+
     private volatile boolean closed;
 
     Catalog(KafkaSettings settings, Runnable onChange) {
@@ -49,6 +53,7 @@ final class Catalog implements Closeable {
         partition = new TopicPartition(settings.topicOf(STREAM), 0);
         consumer = settings.newConsumer(FETCH_WAIT);
         consumer.assign(List.of(partition));
+        consumer.seekToBeginning(List.of(partition));
         follower.setDaemon(true);
         follower.start();
     }
@@ -94,16 +99,19 @@ final class Catalog implements Closeable {
     /** Waits for all that comes before {@code wanted}, for as long as there is progress. */
     synchronized void await(long wanted) {
         try {
-            while (offset < wanted) {
+            while (offset < wanted && !shrunk) {
                 long before = offset;
                 TimeUnit.MILLISECONDS.timedWait(this, KafkaSettings.PATIENCE.toMillis());
-                if (offset == before) {
+                if (offset == before && !shrunk) {
                     throw Failures.timeout("the topic " + partition.topic());
                 }
             }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw Failures.of(interrupted);
+        }
+        if (shrunk) {
+            throw Failures.shrunk(partition);
         }
     }
 
@@ -130,6 +138,9 @@ final class Catalog implements Closeable {
                     }
                 } catch (WakeupException closing) {
                     return;
+                } catch (OffsetOutOfRangeException pastTheEnd) {
+                    giveUp();
+                    return;
                 } catch (KafkaException unavailable) {
                     LockSupport.parkNanos(FETCH_WAIT.toNanos());
                 }
@@ -146,6 +157,11 @@ final class Catalog implements Closeable {
                     key.substring(STREAM_KEYS.length()),
                     (name, old) -> value == null ? null : StreamCodec.decode(value));
         }
+    }
+
+    private synchronized void giveUp() {
+        shrunk = true;
+        notifyAll();
     }
 
     private synchronized void advance(long reached) {

@@ -3,6 +3,7 @@ package pumphouse.log.kafka;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.PolicyViolationException;
@@ -33,6 +34,13 @@ final class Failures {
     static LogException timeout(String waitingFor) {
         return new LogException(
                 LogException.Reason.UNAVAILABLE, "Kafka is not available: gave up waiting for " + waitingFor);
+    }
+
+    /** For a partition that ends before a place that it has had, as after the election of a leader that was behind. */
+    static LogException shrunk(TopicPartition partition) {
+        return new LogException(
+                LogException.Reason.UNAVAILABLE,
+                "Kafka has lost records of " + partition + " that it had acknowledged");
     }
 
     /** Each of Kafka's futures has a time limit of its own. */

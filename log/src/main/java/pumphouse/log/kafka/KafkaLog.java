@@ -93,12 +93,13 @@ public final class KafkaLog implements StreamLog {
         every(REMINDER, () -> freeBytes = topics.freeBytes());
     }
 
-    /** Returns once it has read the catalog, which it creates if there is none. */
+    /** Returns once it has read the catalog, which it creates if there is none. It takes only {@link SafeBrokers}. */
     public static KafkaLog open(KafkaSettings settings, InstantSource clock) {
         Runnable undo = () -> {};
         try {
             Topics topics = new Topics(settings);
             undo = topics::close;
+            topics.checkBrokers();
             topics.ensure(settings.topicOf(Catalog.STREAM), 1, Topics.FOR_CATALOG);
             KafkaLog log = new KafkaLog(settings, clock, topics);
             undo = log::close;

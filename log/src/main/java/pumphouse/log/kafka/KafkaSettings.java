@@ -62,14 +62,17 @@ public record KafkaSettings(Map<String, String> properties, String prefix) {
         return Admin.create(with(Map.of("default.api.timeout.ms", (int) PATIENCE.toMillis())));
     }
 
-    /** It sees only what is committed. A fetch that finds nothing is held for {@code fetchWait}, and delays the next. */
+    /**
+     * It sees only what is committed, and never moves to another offset by itself. A fetch that finds nothing is held for
+     * {@code fetchWait}, and delays the next.
+     */
     Consumer<byte[], byte[]> newConsumer(Duration fetchWait) {
         return new KafkaConsumer<>(
                 with(Map.of(
                         "isolation.level",
                         "read_committed",
                         "auto.offset.reset",
-                        "earliest",
+                        "none",
                         "allow.auto.create.topics",
                         false,
                         "max.poll.records",

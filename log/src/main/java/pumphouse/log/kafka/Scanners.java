@@ -1,5 +1,7 @@
 package pumphouse.log.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -9,6 +11,7 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -131,9 +134,24 @@ final class Scanners implements Closeable {
                 } else if (System.nanoTime() - deadline > 0) {
                     throw Failures.timeout("the records of " + from);
                 }
-                fetched.addAll(consumer.poll(POLL).records(from));
+                try {
+                    fetched.addAll(consumer.poll(POLL).records(from));
+                } catch (OffsetOutOfRangeException outside) {
+                    skipTrimmed(
+                            from,
+                            requireNonNull(outside.offsetOutOfRangePartitions().get(from)));
+                }
             }
             return !fetched.isEmpty();
+        }
+
+        /** Going back to the start from beyond the end would give records a second time. */
+        private void skipTrimmed(TopicPartition from, long offset) {
+            long start = requireNonNull(consumer.beginningOffsets(List.of(from)).get(from));
+            if (start <= offset) {
+                throw Failures.shrunk(from);
+            }
+            consumer.seek(from, start);
         }
     }
 }

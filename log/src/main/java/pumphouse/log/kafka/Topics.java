@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeFeaturesOptions;
+import org.apache.kafka.clients.admin.FeatureMetadata;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -59,6 +61,16 @@ final class Topics implements Closeable {
     Topics(KafkaSettings settings) {
         this.settings = settings;
         admin = settings.newAdmin();
+    }
+
+    /** Asks each broker, since they differ during an upgrade. */
+    void checkBrokers() {
+        for (int broker : brokers()) {
+            FeatureMetadata features =
+                    Failures.await(admin.describeFeatures(new DescribeFeaturesOptions().nodeId(broker))
+                            .featureMetadata());
+            SafeBrokers.check(broker, features.supportedFeatures(), features.finalizedFeatures());
+        }
     }
 
     /** Creates the topic, or takes over one that has as many partitions. A lone broker is told to sync every write. */

@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -34,6 +37,7 @@ import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamReader;
 import pumphouse.log.Transaction;
 import pumphouse.testkit.Eventually;
+import pumphouse.testkit.SecondBroker;
 import pumphouse.testkit.TestKafka;
 
 /** Two servers' logs on one broker. */
@@ -141,6 +145,113 @@ class KafkaLogTest {
         assertThat(seenWithCursor).containsOnly(notes);
     }
 
+    /**
+     * A broker that forgets such an abort leaves the records open, and the same producer's next commit takes them in. This
+     * test must pass on a release of Kafka before {@link SafeBrokers} admits it.
+     */
+    @Test
+    void recordsThatAreAbortedWhileTheirPartitionHasNoLeaderAreNotSeen() {
+        one.settle().join();
+        try (SecondBroker second = TestKafka.shared().addBroker()) {
+            second.createTopic("log.leaderless");
+            StreamInfo stream = create("leaderless", 1);
+            AtomicBoolean written = new AtomicBoolean();
+            Eventually.passes(() -> {
+                Transaction doomed = appending(stream, List.of("batch"))
+                        .expect("taken", bytes("never"))
+                        .putReceipt("taken", receipt -> {
+                            second.stop();
+                            written.set(true);
+                            return bytes("first");
+                        });
+                assertThatThrownBy(one.commit(doomed)::join).hasCauseInstanceOf(LogException.class);
+                assertThat(written).isTrue();
+            });
+            second.start();
+
+            Eventually.passes(() -> {
+                if (one.value("taken").isEmpty()) {
+                    one.commit(appending(stream, List.of("batch"))
+                                    .expect("taken", null)
+                                    .put("taken", bytes("again")))
+                            .join();
+                }
+            });
+
+            Eventually.passes(() -> assertThat(all(stream)).contains("batch"));
+            assertThat(all(stream)).containsExactly("batch");
+        }
+    }
+
+    /** The commit lands after the second server has looked at its catalog, and before that server checks. */
+    @Test
+    void aRepeatThatOvertakesTheFirstTryIsTakenOnce() {
+        StreamInfo stream = create("overtaken", 1);
+        Transaction slow = appending(stream, List.of("batch"))
+                .expect("key", null)
+                .putReceipt("key", receipt -> {
+                    other.commit(appending(stream, List.of("batch"))
+                                    .expect("key", null)
+                                    .put("key", bytes("repeat")))
+                            .join();
+                    return bytes("first");
+                });
+
+        assertThatThrownBy(one.commit(slow)::join).hasCauseInstanceOf(LogException.class);
+
+        Eventually.passes(() -> assertThat(all(stream)).contains("batch"));
+        assertThat(all(stream)).containsExactly("batch");
+    }
+
+    /** The open transaction is that of a server whose commit has no known outcome yet. */
+    @Test
+    void aRepeatWaitsForTheOutcomeOfTheFirstTry() throws Exception {
+        StreamInfo stream = create("undecided", 1);
+        String catalog = one.settings().topicOf(Catalog.STREAM);
+        try (var first = TestKafka.shared().producer(Map.of("transactional.id", "undecided"))) {
+            first.initTransactions();
+            first.beginTransaction();
+            first.send(new ProducerRecord<>("log.undecided", bytes("batch"))).get();
+            long offset = first.send(new ProducerRecord<>(catalog, bytes("undecided"), bytes("first")))
+                    .get()
+                    .offset();
+
+            CompletableFuture<Receipt> repeat = other.commit(appending(stream, List.of("batch"))
+                    .expect("undecided", null)
+                    .put("undecided", bytes("repeat")));
+            Eventually.passes(() -> assertThat(endOf(catalog)).isGreaterThan(offset + 1));
+            first.commitTransaction();
+
+            assertThatThrownBy(repeat::join).hasCauseInstanceOf(LogException.class);
+        }
+        Eventually.passes(() -> assertThat(all(stream)).contains("batch"));
+        assertThat(all(stream)).containsExactly("batch");
+    }
+
+    @Test
+    void aReaderThatIsPastTheEndOfItsShardDoesNotBeginAgain() {
+        StreamInfo stream = create("shrunk", 1);
+        put(stream, List.of("a", "b"));
+
+        assertThatThrownBy(() -> one.read(stream, 0, 5, 6, 1, 1000))
+                .isInstanceOf(LogException.class)
+                .hasMessageContaining("Kafka has lost records of log.shrunk-0");
+    }
+
+    @Test
+    void aServerWhoseCatalogHasLostRecordsCommitsNothingMore() throws Exception {
+        KafkaSettings settings = KafkaSettings.at(TestKafka.shared().brokers(), "forgetful");
+        String catalog = settings.topicOf(Catalog.STREAM);
+        try (KafkaLog log = KafkaLog.open(settings, InstantSource.system())) {
+            log.commit(new Transaction().put("lost", bytes("x"))).join();
+
+            TestKafka.shared().admin().deleteTopics(List.of(catalog)).all().get();
+            Eventually.passes(() -> TestKafka.shared().createTopic(catalog, 1, Topics.FOR_CATALOG));
+
+            Eventually.passes(() -> assertThatThrownBy(log::catchUp).hasMessageContaining("Kafka has lost records"));
+        }
+    }
+
     @Test
     void aListenerHearsOfAnyProducersRecord() {
         StreamInfo stream = create("heard", 1);
@@ -233,6 +344,17 @@ class KafkaLogTest {
             assertThat(((LogException) lost.getCause()).reason()).isEqualTo(LogException.Reason.CONFLICT);
             count(log, stream);
         }
+    }
+
+    /** With what is not committed. */
+    private static long endOf(String topic) throws Exception {
+        TopicPartition partition = new TopicPartition(topic, 0);
+        return TestKafka.shared()
+                .admin()
+                .listOffsets(Map.of(partition, OffsetSpec.latest()))
+                .partitionResult(partition)
+                .get()
+                .offset();
     }
 
     private static KafkaLog newLog() {
