@@ -122,6 +122,20 @@ final class Simulation implements Timers {
         return place;
     }
 
+    /** What Flink would hold: each stage's key groups, and where each lane resumes. */
+    record Snapshot(Map<Integer, List<byte[]>> keyGroups, List<LaneState> lanes) {}
+
+    Snapshot snapshot() {
+        restoreAs(job);
+        return new Snapshot(new TreeMap<>(keyGroups), laneStates);
+    }
+
+    void goOnFrom(Snapshot snapshot) {
+        keyGroups.putAll(snapshot.keyGroups());
+        laneStates = snapshot.lanes();
+        start();
+    }
+
     @Override
     public void answer(int stage, int task, Cause asked, long[] lastTimers) {
         answers.put(List.of(stage, task), Map.entry(asked, lastTimers));
