@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -107,12 +108,12 @@ class FailuresTest extends WithCluster {
             case "server" -> owner.kill();
             case "rescale" -> {
                 submit("--parallelism", "3");
-                assertThat(cluster.flink()
+                Eventually.passes(() -> assertThat(cluster.flink()
                                 .get("/jobs/"
                                         + cluster.liveJobs().get(0).get("jid").asText())
                                 .at("/vertices/0/parallelism")
                                 .asInt())
-                        .isEqualTo(3);
+                        .isEqualTo(3));
             }
             default -> {
                 cluster.run("kill", failure);
@@ -178,31 +179,29 @@ class FailuresTest extends WithCluster {
         clients.stream().filter(CompletableFuture::isDone).forEach(CompletableFuture::join);
     }
 
-    /** A request that fails is sent again under its key. */
+    /** A request that fails is sent again under its key, also when the test is ending, since it may have been kept. */
     private void write() throws IOException {
         long from = sentPerLane.get();
         List<Map<String, String>> records = LongStream.range(2 * from, 2 * (from + BATCH))
                 .mapToObj(index ->
                         Map.of("data", event(index % 2, index / 2), "partition-key", index % 2 == 0 ? "a" : "b"))
                 .toList();
-        HttpResponse<String> answer = server.send(
-                "POST",
-                "/api/streams/events/records",
-                Client.JSON.writeValueAsString(Map.of("records", records)),
-                "Idempotency-Key",
-                "from-" + from);
-        if (answer.statusCode() != 503) {
-            assertThat(Client.succeeded(answer).findValuesAsText("ShardId").stream()
-                            .distinct())
-                    .hasSize(2);
-            Path file = Files.writeString(
-                    folder.resolve("next.json"),
-                    LongStream.range(from, from + BATCH)
-                            .mapToObj(seq -> event(2, seq) + "\n")
-                            .collect(Collectors.joining()));
-            Files.move(file, folder.resolve("inbox/%09d.json".formatted(from)));
-            sentPerLane.addAndGet(BATCH);
-        }
+        String body = Client.JSON.writeValueAsString(Map.of("records", records));
+        AtomicReference<HttpResponse<String>> answer = new AtomicReference<>();
+        Eventually.passes(() -> {
+            answer.set(server.send("POST", "/api/streams/events/records", body, "Idempotency-Key", "from-" + from));
+            assertThat(answer.get().statusCode()).isNotEqualTo(503);
+        });
+        assertThat(Client.succeeded(answer.get()).findValuesAsText("ShardId").stream()
+                        .distinct())
+                .hasSize(2);
+        Path file = Files.writeString(
+                folder.resolve("next.json"),
+                LongStream.range(from, from + BATCH)
+                        .mapToObj(seq -> event(2, seq) + "\n")
+                        .collect(Collectors.joining()));
+        Files.move(file, folder.resolve("inbox/%09d.json".formatted(from)));
+        sentPerLane.addAndGet(BATCH);
     }
 
     private void read() throws IOException {

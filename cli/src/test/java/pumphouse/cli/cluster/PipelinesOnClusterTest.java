@@ -71,10 +71,10 @@ class PipelinesOnClusterTest extends WithCluster {
             authority.answerWith(request -> WebServer.Reply.of(200, later));
             Eventually.passes(
                     () -> assertThat(slack.lines()).hasSize(258).allMatch(line -> line.startsWith("Jam at ")));
-            assertThat(asked.get("/api/alerts?application=traffic")
+            Eventually.passes(() -> assertThat(asked.get("/api/alerts?application=traffic")
                             .get("firing")
                             .asInt())
-                    .isEqualTo(258);
+                    .isEqualTo(258));
             Eventually.passes(() -> assertThat(asked.get("/api/applications").findValuesAsText("state"))
                     .hasSize(5)
                     .containsOnly("RUNNING"));
@@ -127,9 +127,9 @@ class PipelinesOnClusterTest extends WithCluster {
     private void taxi() throws IOException {
         Eventually.passes(
                 () -> assertThat(asked.sql("SELECT count(*) FROM recent_rides")).containsExactly("9772"));
-        assertThat(asked.sql(
+        Eventually.passes(() -> assertThat(asked.sql(
                         "SELECT substring(cell, 1, 6), sum(rides) FROM pickups GROUP BY 1 ORDER BY 2 DESC LIMIT 2"))
-                .containsExactly("dr5rus|363", "dr5rud|343");
+                .containsExactly("dr5rus|363", "dr5rud|343"));
     }
 
     private void webStatus() {

@@ -24,6 +24,8 @@ class ServersTest extends WithCluster {
             CREATE ALERT slow ON visits PARTITION BY page WHEN ms > 100 MESSAGE page || ' is slow';
             """;
 
+    private static final String BRIEF = "{\"retention_seconds\": 1}";
+
     private Server running;
     private Client one;
     private Client other;
@@ -81,7 +83,10 @@ class ServersTest extends WithCluster {
     void anApplicationIsDeployedWatchedChangedAndDroppedFromEither() throws IOException {
         Client.succeeded(deploy(one, COUNTING.formatted("UNBOUNDED")));
         Eventually.passes(() -> other.put(
-                "visits", List.of("{\"page\":\"a\",\"ms\":1}", "{\"page\":\"a\",\"ms\":500}", "{\"ms\":\"x\"}")));
+                "visits",
+                List.of("{\"page\":\"a\",\"ms\":1}", "{\"page\":\"a\",\"ms\":500}", "{\"ms\":\"x\"}"),
+                "Idempotency-Key",
+                "first"));
         Eventually.passes(() -> {
             JsonNode status = other.get("/api/applications/site");
             assertThat(status.get("state").asText()).as(status.toString()).isEqualTo("RUNNING");
@@ -98,17 +103,18 @@ class ServersTest extends WithCluster {
         refused(other.send("DELETE", "/api/streams/visits", ""), 409, "used by the application site");
         refused(deploy(other, COUNTING.formatted("5")), 409, "open windows of COUNTING would be lost");
 
+        one.call("PUT", "/api/streams/visits", BRIEF);
+        trimUntilEmpty("visits");
         assertThat(other.call("POST", "/api/applications/site/stop", "")
                         .get("state")
                         .asText())
                 .isEqualTo("STOPPED");
         assertThat(cluster.liveJobs()).isEmpty();
         one.put("visits", List.of("{\"page\":\"a\",\"ms\":2}"));
-        one.call("PUT", "/api/streams/visits", "{\"retention_seconds\": 1}");
-        Eventually.passes(() -> {
-            ((ClusterApplications) running.control()).trim();
-            assertThat(one.tail("visits")).containsExactly("{\"page\":\"a\",\"ms\":2}");
-        });
+        one.call("PUT", "/api/streams/unread", BRIEF);
+        one.put("unread", List.of("{}"));
+        trimUntilEmpty("unread");
+        assertThat(one.tail("visits")).containsExactly("{\"page\":\"a\",\"ms\":2}");
 
         JsonNode report = Client.succeeded(deploy(
                 other,
@@ -125,7 +131,15 @@ class ServersTest extends WithCluster {
         refused(one.send("DELETE", "/api/applications/site", ""), 409, "Stored rows would be lost");
         other.call("DELETE", "/api/applications/site?discard=true", "");
         assertThat(cluster.liveJobs()).isEmpty();
-        assertThat(one.get("/api/tables").findValuesAsText("name")).doesNotContain("hits", "waits");
+        Eventually.passes(() ->
+                assertThat(one.get("/api/tables").findValuesAsText("name")).doesNotContain("hits", "waits"));
+    }
+
+    private void trimUntilEmpty(String stream) {
+        Eventually.passes(() -> {
+            ((ClusterApplications) running.control()).trim();
+            assertThat(one.tail(stream)).isEmpty();
+        });
     }
 
     private static HttpResponse<String> deploy(Client server, String sql) throws IOException {
