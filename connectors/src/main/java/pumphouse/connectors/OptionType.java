@@ -60,12 +60,6 @@ public record OptionType<T>(String description, Function<String, Optional<T>> re
         return TEXT.where(description, text -> text.matches(regex));
     }
 
-    public static OptionType<Integer> number(int least, int most) {
-        return matching("", "\\d{1,9}")
-                .map(Integer::valueOf)
-                .where("a whole number from " + least + " to " + most, number -> least <= number && number <= most);
-    }
-
     /** A number of bytes, written as {@code 64 MB}. A KB is 1,024 of them. */
     public static OptionType<Long> size(String least, String most) {
         long lowest = bytes(least).orElseThrow();

@@ -25,7 +25,6 @@ import pumphouse.formats.Decoded;
 import pumphouse.formats.RecordDecoder;
 import pumphouse.rows.Batch;
 import pumphouse.runtime.application.UsageException;
-import pumphouse.runtime.arrival.Records;
 import pumphouse.runtime.files.Bindings;
 import pumphouse.runtime.files.Input;
 import pumphouse.runtime.files.Offers;
@@ -61,7 +60,8 @@ public final class Application {
         Plan plan = bindings.plan();
         plan.sources()
                 .forEach(source -> decoders.put(
-                        source.name(), RecordDecoder.of(source.layout(), Records.allFields(source.layout()))));
+                        source.name(),
+                        RecordDecoder.of(source.layout(), source.layout().allFields())));
         listeners = new Listeners(plan);
         builder.listeners.forEach(entry -> listeners.add(entry.getKey(), entry.getValue()));
         clock = builder.clock;

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -265,9 +264,6 @@ public final class RecordCutter implements Closeable {
     }
 
     private static Projection everything(RecordLayout layout) {
-        return new Projection(
-                layout,
-                IntStream.range(0, layout.fields().size()).boxed().collect(Collectors.toSet()),
-                FormatOptions.of(layout.options()));
+        return new Projection(layout, layout.allFields(), FormatOptions.of(layout.options()));
     }
 }

@@ -59,12 +59,8 @@ public final class Log implements StreamLog {
     /** Opens a data folder, which is created if it is absent or empty, and locked until {@link #close}. */
     public static Log open(Path folder, InstantSource clock) {
         // The one thread ends by itself when the log has been quiet for a while, so there is nothing to shut down.
-        ThreadPoolExecutor writer =
-                new ThreadPoolExecutor(0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-                    Thread thread = new Thread(task, "log-writer");
-                    thread.setDaemon(true);
-                    return thread;
-                });
+        ThreadPoolExecutor writer = new ThreadPoolExecutor(
+                0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("log-writer"));
         return new Log(RocksStorage.open(folder), clock, writer);
     }
 

@@ -8,11 +8,6 @@ public sealed interface Reply permits Members, Reply.Written, Reply.Encoded, Rep
     /** For an action with no output. */
     Reply NONE = new Encoded(new byte[0]);
 
-    /** Any value that {@link Members} could hold, such as a {@code JsonNode}. */
-    static Reply of(Object value) {
-        return (Written) output -> output.writeObject(value);
-    }
-
     /** A body that is already in the request's encoding. */
     record Encoded(byte[] bytes) implements Reply {}
 

@@ -22,6 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import pumphouse.api.aws.Role;
+import pumphouse.log.Daemons;
 import pumphouse.runtime.warehouse.Warehouse;
 import pumphouse.store.query.Queries;
 
@@ -31,11 +32,7 @@ public final class PostgresPort implements Closeable {
     public static final String NAME = "pumphouse";
 
     private static final System.Logger LOG = System.getLogger(PostgresPort.class.getName());
-    private static final ThreadFactory THREADS = work -> {
-        Thread thread = new Thread(work, "pumphouse-postgres");
-        thread.setDaemon(true);
-        return thread;
-    };
+    private static final ThreadFactory THREADS = Daemons.named("pumphouse-postgres");
 
     /**
      * Who may come in.

@@ -14,7 +14,6 @@ import pumphouse.engine.Dataflow;
 import pumphouse.engine.Output;
 import pumphouse.engine.Setup;
 import pumphouse.rows.Batch;
-import pumphouse.runtime.arrival.Records;
 import pumphouse.runtime.files.FileRun;
 import pumphouse.runtime.files.RunSettings;
 import pumphouse.runtime.server.SourceReader;
@@ -44,7 +43,7 @@ public final class ArchiveRun {
         try (ArchiveReplay replay = new ArchiveReplay(plan, settings.preprocessors())) {
             Set<String> fed = new HashSet<>(archives.keySet());
             List<Source> sources = plan.sources().stream()
-                    .map(source -> settings.wholeSources().contains(source.name()) ? whole(source) : source)
+                    .map(source -> settings.wholeSources().contains(source.name()) ? source.readingAll() : source)
                     .toList();
             for (Source owner : sources) {
                 List<Path> files = archives.get(owner.name());
@@ -73,16 +72,6 @@ public final class ArchiveRun {
             dataflow.finish();
             return new FileRun.Totals(replay.records(), dataflow.errorCount(), dataflow.lateCount(), Map.of());
         }
-    }
-
-    private static Source whole(Source source) {
-        return new Source(
-                source.name(),
-                source.schema(),
-                source.layout(),
-                source.columns(),
-                source.eventTime(),
-                Records.allFields(source.layout()));
     }
 
     /** A run does not know a server's variables, so streams are told apart by their names as they are written. */

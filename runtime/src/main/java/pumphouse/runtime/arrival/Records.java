@@ -1,12 +1,8 @@
 package pumphouse.runtime.arrival;
 
 import java.io.IOException;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.formats.Decoded;
-import pumphouse.sql.plan.RecordLayout;
 
 /** Decoded records that have no log time yet. */
 @FunctionalInterface
@@ -17,9 +13,4 @@ public interface Records {
 
     /** Promises that no origin of the records so far will be asked for. */
     default void release() {}
-
-    /** What to ask a decoder for, to get whole records. */
-    static Set<Integer> allFields(RecordLayout layout) {
-        return IntStream.range(0, layout.fields().size()).boxed().collect(Collectors.toSet());
-    }
 }

@@ -1,10 +1,6 @@
 package pumphouse.runtime.connect;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.UUID;
-import pumphouse.log.LogException;
 
 /** Cursors as values of the log: JSON objects with a {@code version}. */
 final class Cursors {
@@ -12,27 +8,8 @@ final class Cursors {
 
     private Cursors() {}
 
-    static byte[] encode(Object cursor) {
-        try {
-            return StoredJson.MAPPER.writeValueAsBytes(cursor);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-    }
-
     static <T> T decode(byte[] stored, Class<T> type) {
-        try {
-            JsonNode tree = StoredJson.MAPPER.readTree(stored);
-            int version = tree.path("version").asInt();
-            if (version != FORMAT_VERSION) {
-                throw new LogException(
-                        LogException.Reason.UNUSABLE_FOLDER,
-                        "A connector's cursor is stored in format " + version + ", which this program cannot read");
-            }
-            return StoredJson.MAPPER.treeToValue(tree, type);
-        } catch (IOException damaged) {
-            throw new UncheckedIOException(damaged);
-        }
+        return StoredJson.decode(stored, type, FORMAT_VERSION, "A connector's cursor");
     }
 
     static String randomId() {

@@ -42,7 +42,7 @@ public final class RowFreight implements Freight {
         private final BatchCodec batches;
 
         public Packer(Cargo cargo) {
-            description = Cursors.encode(new Description(
+            description = StoredJson.encode(new Description(
                     Cursors.FORMAT_VERSION,
                     cargo.schema().fields().stream()
                             .map(field -> new Described(

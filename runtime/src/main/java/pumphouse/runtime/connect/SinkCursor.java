@@ -51,7 +51,7 @@ public record SinkCursor(
     public static Transaction create(Transaction transaction, String id, StreamInfo stream, Bookmark start) {
         return transaction.put(
                 KEYS + id,
-                Cursors.encode(new SinkCursor(
+                StoredJson.encode(new SinkCursor(
                         Cursors.FORMAT_VERSION,
                         Cursors.randomId(),
                         stream.name(),
@@ -82,7 +82,7 @@ public record SinkCursor(
         Writes.await(log.commit(new Transaction()
                 .put(
                         KEYS + id,
-                        Cursors.encode(cursor.at(place.toString(), null, 0).following(positionOf(place, stream))))));
+                        StoredJson.encode(cursor.at(place.toString(), null, 0).following(positionOf(place, stream))))));
     }
 
     /** The sink needs every record after this. */

@@ -265,7 +265,7 @@ public final class SinkDriver extends Driver {
     }
 
     private void save(Transaction transaction, SinkCursor next) {
-        byte[] encoded = Cursors.encode(next);
+        byte[] encoded = StoredJson.encode(next);
         Writes.await(log.commit(transaction.expect(key, stored).put(key, encoded)));
         stored = encoded;
         cursor = next;

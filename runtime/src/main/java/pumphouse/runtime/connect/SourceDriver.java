@@ -126,7 +126,7 @@ public final class SourceDriver extends Driver {
         Writes.await(log.commit(new Transaction()
                 .put(
                         key,
-                        Cursors.encode(
+                        StoredJson.encode(
                                 new Cursor(Cursors.FORMAT_VERSION, identity, position, records, rejected, null)))));
     }
 
@@ -241,7 +241,7 @@ public final class SourceDriver extends Driver {
     }
 
     private void commit(List<NewRecord> framed, Map<String, byte[]> notes, Cursor next) {
-        byte[] encoded = Cursors.encode(next);
+        byte[] encoded = StoredJson.encode(next);
         Transaction transaction =
                 new Transaction().append(stream(), framed).expect(key, stored).put(key, encoded);
         if (cursor().position == null) {

@@ -21,7 +21,6 @@ import pumphouse.runtime.arrival.Block;
 import pumphouse.runtime.arrival.Feed;
 import pumphouse.runtime.arrival.FeedMerge;
 import pumphouse.runtime.arrival.PacedFeed;
-import pumphouse.runtime.arrival.Records;
 import pumphouse.runtime.sort.SortedFeed;
 import pumphouse.sql.plan.Plan;
 import pumphouse.sql.plan.Source;
@@ -194,7 +193,7 @@ public final class FileRun {
     /** A sort keeps no record's bytes, so an error in a sorted row must be able to quote the whole row instead. */
     private Set<Integer> fieldsOf(Source source) {
         boolean whole = paceOf(source) == Pace.SORTED || settings.wholeSources().contains(source.name());
-        return whole ? Records.allFields(source.layout()) : source.readFields();
+        return whole ? source.layout().allFields() : source.readFields();
     }
 
     private Pace paceOf(Source source) {

@@ -6,7 +6,6 @@ import java.util.List;
 import pumphouse.formats.Decoded;
 import pumphouse.rows.Batch;
 import pumphouse.rows.BatchBuilder;
-import pumphouse.runtime.arrival.Records;
 import pumphouse.sql.plan.RecordLayout;
 import pumphouse.sql.plan.ReferenceTable;
 
@@ -16,7 +15,7 @@ public record ReferenceRows(Batch rows, List<Decoded.BadRecord> badRecords, List
         RecordLayout layout = table.layout();
         BatchBuilder rows = new BatchBuilder(layout.schema(), 0);
         List<Decoded.BadRecord> bad = new ArrayList<>();
-        try (InputChain records = new InputChain(inputs, layout, Records.allFields(layout), 1)) {
+        try (InputChain records = new InputChain(inputs, layout, layout.allFields(), 1)) {
             for (Decoded decoded = records.next(); decoded != null; decoded = records.next()) {
                 rows.addRange(decoded.rows(), 0, decoded.rows().size());
                 bad.addAll(decoded.badRecords());

@@ -8,7 +8,6 @@ import java.util.Set;
 import pumphouse.engine.Dataflow;
 import pumphouse.engine.Setup;
 import pumphouse.formats.RecordDecoder;
-import pumphouse.runtime.arrival.Records;
 import pumphouse.runtime.files.RunSettings;
 import pumphouse.sql.Environment;
 import pumphouse.sql.SqlCompiler;
@@ -117,7 +116,10 @@ final class Evaluation {
         Source source = plan.sources().get(0);
         LoggedRecord record = new LoggedRecord(source, RunSettings.DEFAULT_START, 0, null, new Located(RECORD, line));
         StepBuilder step = new StepBuilder();
-        step.add(record, 0, record.decode(RecordDecoder.of(source.layout(), Records.allFields(source.layout()))));
+        step.add(
+                record,
+                0,
+                record.decode(RecordDecoder.of(source.layout(), source.layout().allFields())));
         Transcript transcript = new Transcript(plan);
         Dataflow dataflow =
                 new Dataflow(plan, new Setup(record.time(), Map.of(), Map.of(), Set.of(), Set.of(), 1), transcript);

@@ -15,7 +15,6 @@ import pumphouse.formats.Decoded;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Field;
 import pumphouse.rows.Schema;
-import pumphouse.runtime.arrival.Records;
 import pumphouse.runtime.files.Bindings;
 import pumphouse.runtime.files.ReferenceRows;
 import pumphouse.runtime.files.RunSettings;
@@ -125,7 +124,7 @@ final class Fixture {
             fields.add(new RecordField(field, new Located(field.name(), place), null, false));
         }
         RecordLayout layout = new RecordLayout(fields, new Options(Map.of(), place));
-        return new Source(stream.name(), stream.schema(), layout, columns, null, Records.allFields(layout));
+        return new Source(stream.name(), stream.schema(), layout, columns, null, layout.allFields());
     }
 
     private static List<String> rowsAsJson(Schema schema, Span text, long clock) {

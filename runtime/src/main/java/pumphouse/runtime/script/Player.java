@@ -10,7 +10,6 @@ import pumphouse.engine.Setup;
 import pumphouse.engine.Step;
 import pumphouse.formats.Decoded;
 import pumphouse.formats.RecordDecoder;
-import pumphouse.runtime.arrival.Records;
 import pumphouse.runtime.files.RunSettings;
 import pumphouse.sql.plan.RecordLayout;
 
@@ -124,7 +123,7 @@ final class Player {
         for (LoggedRecord record : records) {
             RecordLayout layout = record.source().layout();
             decoded.add(record.decode(decoders.computeIfAbsent(
-                    record.source().name(), name -> RecordDecoder.of(layout, Records.allFields(layout)))));
+                    record.source().name(), name -> RecordDecoder.of(layout, layout.allFields()))));
         }
         return decoded;
     }

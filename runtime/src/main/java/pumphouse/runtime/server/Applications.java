@@ -13,6 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
+import pumphouse.log.Daemons;
 import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
@@ -44,11 +45,7 @@ public final class Applications implements ApplicationControl {
     private final ConnectorDrivers connectors;
 
     private final Set<String> inDoubt = new HashSet<>();
-    private final ExecutorService snapshotWriter = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "snapshot-writer");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService snapshotWriter = Executors.newCachedThreadPool(Daemons.named("snapshot-writer"));
 
     private Applications(Log log, Store store, Allowances allowances) {
         this.log = log;

@@ -2,8 +2,6 @@ package pumphouse.runtime.server;
 
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.CommonOptions;
 import pumphouse.connectors.Settings;
@@ -76,9 +74,8 @@ public record Intake(
 
     /** An error quotes either the whole row or the record. With computed columns only the row could be replayed. */
     static Set<Integer> wantedFields(Source source) {
-        int fields = source.layout().fields().size();
-        return source.schema().size() == fields
+        return source.schema().size() == source.layout().fields().size()
                 ? source.readFields()
-                : IntStream.range(0, fields).boxed().collect(Collectors.toSet());
+                : source.layout().allFields();
     }
 }

@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Dataflow;
@@ -191,17 +190,7 @@ public final class Preview {
 
     /** So that a source shows all its columns, and not only those that a pump reads. */
     private static Plan decodingEverything(Plan plan) {
-        List<Source> sources = plan.sources().stream()
-                .map(source -> new Source(
-                        source.name(),
-                        source.schema(),
-                        source.layout(),
-                        source.columns(),
-                        source.eventTime(),
-                        IntStream.range(0, source.layout().fields().size())
-                                .boxed()
-                                .collect(Collectors.toSet())))
-                .toList();
+        List<Source> sources = plan.sources().stream().map(Source::readingAll).toList();
         return new Plan(sources, plan.references(), plan.streams(), plan.tables(), plan.sinks(), plan.warnings());
     }
 }

@@ -1,7 +1,5 @@
 package pumphouse.runtime.server;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -164,25 +162,10 @@ public final class Registry {
     }
 
     public static Transaction saving(StoredApplication application) {
-        try {
-            return new Transaction()
-                    .put(APPLICATIONS + application.name(), StoredJson.MAPPER.writeValueAsBytes(application));
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
+        return new Transaction().put(APPLICATIONS + application.name(), StoredJson.encode(application));
     }
 
     private static StoredApplication decode(byte[] stored) {
-        try {
-            int version = StoredJson.MAPPER.readTree(stored).path("version").asInt();
-            if (version != StoredApplication.FORMAT_VERSION) {
-                throw new LogException(
-                        LogException.Reason.UNUSABLE_FOLDER,
-                        "An application is stored in format " + version + ", which this program cannot read");
-            }
-            return StoredJson.MAPPER.readValue(stored, StoredApplication.class);
-        } catch (IOException damaged) {
-            throw new UncheckedIOException(damaged);
-        }
+        return StoredJson.decode(stored, StoredApplication.class, StoredApplication.FORMAT_VERSION, "An application");
     }
 }

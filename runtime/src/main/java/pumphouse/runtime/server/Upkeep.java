@@ -6,6 +6,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import pumphouse.log.Daemons;
 
 /** The things that a server does by the clock. Each is tried again at its next turn if it fails. */
 public final class Upkeep implements Closeable {
@@ -14,11 +15,7 @@ public final class Upkeep implements Closeable {
     private static final Duration TRIM = Duration.ofSeconds(15);
 
     /** One thread for each task, so that a slow trim delays no heartbeat. */
-    private final ScheduledExecutorService timers = Executors.newScheduledThreadPool(4, task -> {
-        Thread thread = new Thread(task, "upkeep");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timers = Executors.newScheduledThreadPool(4, Daemons.named("upkeep"));
 
     /** With no task yet. */
     public Upkeep() {}

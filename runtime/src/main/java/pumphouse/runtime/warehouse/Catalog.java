@@ -1,16 +1,12 @@
 package pumphouse.runtime.warehouse;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import pumphouse.log.LogException;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.runtime.connect.StoredJson;
 import pumphouse.sql.text.Located;
 
 /** The external schemas and the views, as values in the log. Each change is durable when it returns. */
@@ -19,7 +15,6 @@ record Catalog(StreamLog log) {
 
     private static final String SCHEMAS = "warehouse/schema/";
     private static final String VIEWS = "warehouse/view/";
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private record StoredSchema(int version, String name) {}
 
@@ -82,21 +77,10 @@ record Catalog(StreamLog log) {
     }
 
     private void put(String key, Object value) {
-        log.commit(new Transaction().put(key, JSON.valueToTree(value).toString().getBytes(StandardCharsets.UTF_8)))
-                .join();
+        log.commit(new Transaction().put(key, StoredJson.encode(value))).join();
     }
 
     private static <T> T decode(byte[] stored, Class<T> type) {
-        try {
-            int version = JSON.readTree(stored).path("version").asInt();
-            if (version != FORMAT_VERSION) {
-                throw new LogException(
-                        LogException.Reason.UNUSABLE_FOLDER,
-                        "A schema or a view is stored in format " + version + ", which this program cannot read");
-            }
-            return JSON.readValue(stored, type);
-        } catch (IOException damaged) {
-            throw new UncheckedIOException(damaged);
-        }
+        return StoredJson.decode(stored, type, FORMAT_VERSION, "A schema or a view");
     }
 }

@@ -35,4 +35,9 @@ public record Source(
      * @param latenessStated false where {@code lateness} is the default, in which case a finished file is sorted
      */
     public record EventTime(Expression time, long lateness, boolean latenessStated, long idle) {}
+
+    /** The same source, reading every field of its records. */
+    public Source readingAll() {
+        return new Source(name, schema, layout, columns, eventTime, layout.allFields());
+    }
 }
