@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -33,13 +34,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
 import pumphouse.api.server.SettingsFile;
+import pumphouse.testkit.TestDatabase;
+import pumphouse.testkit.TestPostgres;
 
 /**
- * Opens the data folders that earlier builds wrote, and goes on with what was running in them. With {@code -Dfixture=N}, it first
- * writes {@code N.zip} with this build.
+ * Opens the data folders, PostgreSQL stores and raw archives that earlier builds wrote, and goes on from there. With {@code -Dfixture=N}, it first
+ * writes the fixtures {@code N*.zip} with this build.
  */
 class StoredDataTest extends WithFiles {
     private static final Path FIXTURES = Invocation.ROOT.resolve("cli/src/test/stored");
+    private static final String TO_WRITE = System.getProperty("fixture", "");
+    private static final String ON_POSTGRES = "-postgres.zip";
+    private static final String DUMP = "store.sql";
+    private static final List<String> ARCHIVE_FORMATS = List.of("json", "csv", "parquet");
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final String DASHBOARD = "{\"version\":1,\"title\":\"Kept\",\"panels\":[]}";
@@ -48,16 +55,29 @@ class StoredDataTest extends WithFiles {
 
     private volatile Instant now = Instant.parse("2024-03-01T10:00:00Z");
     private Server server;
+    /** The JDBC URL of the store, or null for the embedded one. */
+    private String postgres;
 
-    static Stream<String> fixtures() throws IOException {
+    static Stream<String> dataFolders() throws IOException {
+        return Stream.concat(fixtures(".zip"), fixtures(ON_POSTGRES));
+    }
+
+    static Stream<String> archives() throws IOException {
+        return fixtures("-archives.zip");
+    }
+
+    private static Stream<String> fixtures(String ending) throws IOException {
         try (Stream<Path> files = Files.list(FIXTURES)) {
-            return Stream.concat(
-                    files.map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".zip")),
-                    Stream.ofNullable(System.getProperty("fixture")).map(number -> number + ".zip"))
+            return Stream.concat(files.map(file -> file.getFileName().toString()), Stream.of(TO_WRITE + ending))
+                    .filter(name -> name.matches("\\d+" + Pattern.quote(ending)))
                     .distinct()
                     .toList()
                     .stream();
         }
+    }
+
+    private static boolean isToWrite(String fixture) {
+        return fixture.split("[-.]", -1)[0].equals(TO_WRITE);
     }
 
     @AfterEach
@@ -68,14 +88,20 @@ class StoredDataTest extends WithFiles {
     }
 
     @ParameterizedTest
-    @MethodSource("fixtures")
+    @MethodSource("dataFolders")
     void everythingGoesOnFromWhereItWas(String fixture) throws Exception {
-        if (fixture.equals(System.getProperty("fixture") + ".zip")) {
+        if (isToWrite(fixture)) {
             writeFixture(FIXTURES.resolve(fixture));
         }
         Path home = Files.createDirectories(folder.resolve("later"));
-        try (FileSystem zip = FileSystems.newFileSystem(FIXTURES.resolve(fixture))) {
-            copy(zip.getPath("/"), home.resolve("data"));
+        unpack(fixture, home.resolve("data"));
+        if (fixture.endsWith(ON_POSTGRES)) {
+            postgres = TestPostgres.shared().newDatabase();
+            TestDatabase.run(
+                    postgres,
+                    "writer",
+                    "",
+                    Files.readString(home.resolve("data").resolve(DUMP)));
         }
         Files.writeString(Files.createDirectories(home.resolve("inbox")).resolve("a.log"), "one\ntwo\n");
         now = Instant.parse("2024-03-01T10:00:30Z");
@@ -126,10 +152,53 @@ class StoredDataTest extends WithFiles {
         command("sql", "--format", "csv", "SELECT n FROM records").prints("n", "6");
     }
 
+    @ParameterizedTest
+    @MethodSource("archives")
+    void anArchiveOfEachFormatGivesItsRecordsAsTheyCame(String fixture) throws Exception {
+        if (isToWrite(fixture)) {
+            writeArchives(FIXTURES.resolve(fixture));
+        }
+        unpack(fixture, folder.resolve("archives"));
+        Path sql = file(
+                "read.sql", "CREATE SOURCE events (k VARCHAR); SELECT STREAM ROWTIME, PARTITION_KEY, k FROM events");
+
+        for (String format : ARCHIVE_FORMATS) {
+            Invocation run = Invocation.of("run", sql, "--input", folder.resolve("archives/" + format))
+                    .exits(0);
+            assertThat(values(run.out()))
+                    .as(format)
+                    .containsExactly("2024-03-01 10:00:00.000 one é", "2024-03-01 10:10:00.000 two b");
+        }
+    }
+
+    /** Two files in each format. */
+    private void writeArchives(Path fixture) throws Exception {
+        Path home = Files.createDirectories(folder.resolve("earlier"));
+        start(home);
+        String sinks = ARCHIVE_FORMATS.stream()
+                .map(
+                        "CREATE SINK as_%1$s FROM events WITH (connector = 'file', path = 'out/%1$s', format = '%1$s', raw = true);"
+                                ::formatted)
+                .collect(Collectors.joining());
+        command("deploy", file("kept.sql", "CREATE SOURCE events (k VARCHAR);" + sinks));
+        int files = 0;
+        for (String[] record : new String[][] {{"one", "é"}, {"two", "b"}}) {
+            send("POST", "/api/streams/events/records?partition-key=" + record[0], "{\"k\":\"" + record[1] + "\"}");
+            server.applications().caughtUp("kept").join();
+            now = now.plusSeconds(600);
+            int wanted = ++files;
+            await(() -> server.applications().status("kept").orElseThrow().connectors().stream()
+                    .allMatch(sink -> sink.rows() == wanted));
+        }
+        pack(home.resolve("out"), fixture);
+    }
+
     /** A backup, taken with one record after the last snapshot, and with rows that wait for their sink. */
     private void writeFixture(Path fixture) throws Exception {
         Path home = Files.createDirectories(folder.resolve("earlier"));
         Files.writeString(Files.createDirectories(home.resolve("inbox")).resolve("a.log"), "one\n");
+        postgres =
+                fixture.toString().endsWith(ON_POSTGRES) ? TestPostgres.shared().newDatabase() : null;
         start(home);
         ObjectNode deployment =
                 new ObjectMapper().createObjectNode().put("sql", Files.readString(FIXTURES.resolve("kept.sql")));
@@ -157,16 +226,45 @@ class StoredDataTest extends WithFiles {
         start(home);
         put("events", "{\"k\":\"a\",\"n\":2}");
         Path backup = home.resolve("backup");
+        // The log can bring an older store level, but not a newer one.
+        String dump = postgres == null ? null : dump();
         command("backup", backup);
         server.close();
+        if (dump != null) {
+            Files.writeString(backup.resolve(DUMP), dump);
+        }
+        pack(backup, fixture);
+    }
+
+    /** Plain SQL, without comments or the commands that only psql knows. */
+    private String dump() throws Exception {
+        String address = postgres.replace("jdbc:", "") + "?user=writer";
+        Process dump = new ProcessBuilder("pg_dump", "--inserts", "--no-owner", "--no-privileges", address)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        String sql = new String(dump.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(dump.waitFor()).isZero();
+        return sql.replaceAll("(?m)^(\\\\|--).*\n", "");
+    }
+
+    private static void pack(Path files, Path fixture) throws IOException {
         Files.deleteIfExists(fixture);
         try (FileSystem zip = FileSystems.newFileSystem(fixture, Map.of("create", "true"))) {
-            copy(backup, zip.getPath("/"));
+            copy(files, zip.getPath("/"));
+        }
+    }
+
+    private static void unpack(String fixture, Path to) throws IOException {
+        try (FileSystem zip = FileSystems.newFileSystem(FIXTURES.resolve(fixture))) {
+            copy(zip.getPath("/"), to);
         }
     }
 
     private void start(Path home) throws IOException {
-        Path config = Files.writeString(home.resolve("config.yaml"), "allow: {folders: [.]}");
+        String store = postgres == null
+                ? ""
+                : "store: {url: '%1$s?user=writer', reader_url: '%1$s?user=reader'}".formatted(postgres);
+        Path config = Files.writeString(home.resolve("config.yaml"), "allow: {folders: [.]}\n" + store);
         server = Server.start(SettingsFile.read(config, Settings.of(home.resolve("data"), 0), Map.of()), () -> now);
     }
 

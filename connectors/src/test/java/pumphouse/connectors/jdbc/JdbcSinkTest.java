@@ -63,6 +63,19 @@ class JdbcSinkTest {
         assertThat(rows()).containsExactly("a|1", "a|1", "b|2");
     }
 
+    /** The statements are a fixture: every later build must go on from what they make. */
+    @ParameterizedTest
+    @EnumSource
+    void aReceiptOfTheFirstFormatIsHonoured(Kind kind) throws Exception {
+        newDatabase(kind);
+        run("CREATE TABLE pumphouse_sinks"
+                + " (writer CHAR(32) PRIMARY KEY, version INTEGER, application TEXT, sink TEXT, parcel CHAR(32))");
+        run("INSERT INTO pumphouse_sinks VALUES"
+                + " ('00000000000000000000000000000000', 1, 'test', 'sink', '00000000000000000000000000000001')");
+        deliver("", parcel("committed|1"), parcel("new|2"));
+        assertThat(rows()).containsExactly("new|2");
+    }
+
     @ParameterizedTest
     @EnumSource
     void aLaterRowReplacesThatOfExactlyItsKey(Kind kind) throws Exception {
