@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -151,13 +152,21 @@ public final class Taxi {
         return Service.start("Flink", new ProcessBuilder(command), port, workspace.file("flink.log"));
     }
 
+    /** The statements with which the example makes rides of fares. */
+    private static String ridesOfExample() throws IOException {
+        String example = Files.readString(Path.of(Tools.inCheckout("examples/taxi/taxi.sql")));
+        return example.substring(example.indexOf("CREATE FUNCTION"), example.indexOf("CREATE TABLE"));
+    }
+
     /** Writes a script with the brokers' address and the format in it, and gives its path. */
     private String sql(String name, Workspace workspace, String brokers) throws IOException {
         try (InputStream script = requireNonNull(Taxi.class.getResourceAsStream("/sql/server/" + name))) {
             String text = new String(script.readAllBytes(), StandardCharsets.UTF_8);
             return Files.writeString(
                             workspace.file(name),
-                            text.replace("@BROKERS@", brokers).replace("@FORMAT@", json ? "json" : "csv"))
+                            text.replace("@RIDES@", ridesOfExample())
+                                    .replace("@BROKERS@", brokers)
+                                    .replace("@FORMAT@", json ? "json" : "csv"))
                     .toString();
         }
     }
