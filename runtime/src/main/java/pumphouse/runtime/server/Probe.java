@@ -6,7 +6,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Batch;
@@ -17,7 +16,7 @@ import pumphouse.sql.plan.StreamDefinition;
 /** Lets other threads look into a running application. Its own thread answers them, between two steps. */
 final class Probe {
     private final Plan plan;
-    private final Thread thread;
+    private final Runnable wake;
 
     /** Everybody who asks before the next answer shares it. */
     private final AtomicReference<@Nullable CompletableFuture<Map<StreamDefinition, Batch>>> asked =
@@ -25,9 +24,9 @@ final class Probe {
 
     private volatile @Nullable WatchedOutput output;
 
-    Probe(Plan plan, Thread thread) {
+    Probe(Plan plan, Runnable wake) {
         this.plan = plan;
-        this.thread = thread;
+        this.wake = wake;
     }
 
     /** Empty until the application has recovered. */
@@ -42,7 +41,7 @@ final class Probe {
         }
         CompletableFuture<Map<StreamDefinition, Batch>> mine = new CompletableFuture<>();
         CompletableFuture<Map<StreamDefinition, Batch>> earlier = asked.compareAndExchange(null, mine);
-        LockSupport.unpark(thread);
+        wake.run();
         return Objects.requireNonNullElse(earlier, mine);
     }
 

@@ -9,8 +9,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Counts;
@@ -43,6 +43,10 @@ final class Worker {
     private final Thread thread;
     private final ConcurrentLinkedQueue<Waiter> waiters = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
+
+    /** Not the thread's own permit, which any lock that it waits for on its way to sleep would use up. */
+    private final Semaphore wakeUps = new Semaphore(0);
+
     private final Probe probe;
     private volatile Progress progress;
     private volatile StateLimit limit;
@@ -83,7 +87,7 @@ final class Worker {
         limit = new Registry(log).stateLimit(stored.name());
         thread = new Thread(this::runUntilStopped, "application-" + stored.name());
         thread.setDaemon(true);
-        probe = new Probe(program.plan(), thread);
+        probe = new Probe(program.plan(), wakeUps::release);
     }
 
     void start() {
@@ -110,19 +114,19 @@ final class Worker {
     CompletableFuture<Void> reached(long position) {
         Waiter waiter = new Waiter(position, new CompletableFuture<>());
         waiters.add(waiter);
-        LockSupport.unpark(thread);
+        wakeUps.release();
         return waiter.reached.applyToEither(stopRequested, done -> null);
     }
 
     void limitState(StateLimit next) {
         limit = next;
-        LockSupport.unpark(thread);
+        wakeUps.release();
     }
 
     /** Asks the thread to commit, snapshot and end. */
     void requestStop() {
         stopRequested.complete(null);
-        LockSupport.unpark(thread);
+        wakeUps.release();
     }
 
     void awaitStop() {
@@ -222,7 +226,7 @@ final class Worker {
             }
             waiters.removeAll(waiting);
             waiting.forEach(waiter -> waiter.reached.complete(null));
-            LockSupport.park(this);
+            awaitWakeUp();
         }
     }
 
@@ -264,19 +268,24 @@ final class Worker {
     /** While a commit of its own is open, its outcome must wake the thread, and a failure tells no listener. */
     private void sleep(Runner runner) {
         runner.oldestCommit().ifPresent(commit -> {
-            var unused = commit.whenComplete((receipt, failure) -> LockSupport.unpark(thread));
+            var unused = commit.whenComplete((receipt, failure) -> wakeUps.release());
         });
         sleepingOn = runner.feed();
         if (runner.isHeldBack() || !runner.feed().mayHaveMore()) {
-            LockSupport.park(this);
+            awaitWakeUp();
         }
         sleepingOn = null;
+    }
+
+    private void awaitWakeUp() {
+        wakeUps.acquireUninterruptibly();
+        wakeUps.drainPermits();
     }
 
     private void wakeIfNeeded() {
         LogFeed feed = sleepingOn;
         if (feed != null && feed.mayHaveMore()) {
-            LockSupport.unpark(thread);
+            wakeUps.release();
         }
     }
 }
