@@ -131,17 +131,19 @@ public final class Application {
         listeners.deliver();
     }
 
-    /** Ends the input, which closes every window. Nothing can be done with the application after it. */
+    /** Ends the input, which closes every window. After it, only this can be called: again, if a listener has thrown. */
     public void finish() {
-        requireRunning();
-        finished = true;
-        dataflow.finish();
+        if (!finished) {
+            finished = true;
+            dataflow.finish();
+        }
         listeners.deliver();
     }
 
-    /** Its state, for {@link Builder#restore}. */
+    /** Its state, for {@link Builder#restore}. Rows that a throwing listener has left waiting are delivered first. */
     public byte[] snapshot() {
         requireRunning();
+        listeners.deliver();
         return new Saved(startTime, time, dataflow.snapshot().toBytes()).toBytes(fingerprint);
     }
 

@@ -79,6 +79,24 @@ class ApplicationTest {
     }
 
     @Test
+    void rowsThatAListenerLeftWaitingAreDeliveredBeforeASnapshotAndAfterTheEnd() {
+        Application application = Application.fromSql(SQL)
+                .on("trips", row -> rows.add(Objects.requireNonNull(row.get("fare") == null ? null : row)))
+                .on("totals", row -> row.get("absent"))
+                .on("totals", rows::add)
+                .clock(() -> Instant.EPOCH)
+                .start();
+        assertThatThrownBy(() -> application.put("trips", "{}", "{\"borough\": \"Bronx\", \"fare\": 1}"))
+                .isInstanceOf(NullPointerException.class);
+        application.snapshot();
+        assertThat(rows).hasSize(1);
+
+        assertThatThrownBy(application::finish).hasMessageContaining("absent");
+        application.finish();
+        assertThat(rows).hasSize(2);
+    }
+
+    @Test
     void theTrafficExampleRunsWithItsReferenceTable() throws IOException {
         Path traffic = Path.of("../examples/traffic");
         Application application = Application.fromPath(traffic.resolve("traffic.sql"))
@@ -91,6 +109,17 @@ class ApplicationTest {
         assertThat(rows)
                 .map(row -> row.get("message"))
                 .containsExactly("Jam at Kennedytunnel", "Kennedytunnel is clear");
+    }
+
+    @Test
+    void aFunctionsErrorCostsItsRowUnlessAClassIsMissing() {
+        Application application = Application.fromSql(
+                        "CREATE SOURCE s (b BOOLEAN); SELECT STREAM throws_error(b) FROM s;")
+                .start();
+        assertThatThrownBy(() -> application.put("s", "{\"b\": false}")).isInstanceOf(BadRowsException.class);
+        assertThatThrownBy(() -> application.put("s", "{\"b\": true}"))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("THROWS_ERROR cannot run: java.lang.NoClassDefFoundError");
     }
 
     @Test

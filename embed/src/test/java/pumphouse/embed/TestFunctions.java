@@ -30,6 +30,10 @@ public final class TestFunctions implements FunctionLibrary {
         return text.isBlank();
     }
 
+    public long throwsError(boolean linkage) {
+        throw linkage ? new NoClassDefFoundError("Absent") : new AssertionError("wrong");
+    }
+
     public byte[] noBytes() {
         return new byte[0];
     }

@@ -1,6 +1,9 @@
 package pumphouse.engine;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +21,7 @@ import pumphouse.sql.text.Located;
  * What a new version of an application can keep of the state of the last.
  *
  * @param kept the parts that are the same in both, and whose upstream parts all are
- * @param rebuilt the other pumps of the new version that hold state, which must be warmed from past input
+ * @param rebuilt the other parts of the new version that hold state, which must be warmed from past input
  */
 public record Changes(Set<Part> kept, List<Part> rebuilt) {
     public static Changes between(Plan previous, Plan next) {
@@ -47,9 +50,36 @@ public record Changes(Set<Part> kept, List<Part> rebuilt) {
             }
             if (allKept) {
                 kept.add(Part.of(stream.name()));
+            } else if (merges(previous, old) && merges(next, stream.pumps())) {
+                rebuilt.add(Part.of(stream.name()));
             }
         }
         return new Changes(kept, rebuilt);
+    }
+
+    /** Whether the rows of one of these pumps may wait for those of another, to be merged by time. */
+    private static boolean merges(Plan plan, List<StreamDefinition.Pump> pumps) {
+        if (pumps.size() < 2) {
+            return false;
+        }
+        Set<String> upstream = new HashSet<>();
+        for (Deque<StreamDefinition.Pump> unseen = new ArrayDeque<>(pumps); !unseen.isEmpty(); ) {
+            PlanNode query = unseen.remove().query();
+            if (query.nodes().anyMatch(Changes::holdsState)) {
+                return true;
+            }
+            query.scans()
+                    .filter(scan -> upstream.add(scan.stream()))
+                    .flatMap(scan -> plan.streams().stream()
+                            .filter(stream -> stream.name().equals(scan.stream())))
+                    .forEach(stream -> unseen.addAll(stream.pumps()));
+        }
+        Set<String> inEventTime = plan.sources().stream()
+                .filter(source -> source.eventTime() != null)
+                .map(Source::name)
+                .collect(Collectors.toSet());
+        plan.streams().forEach(stream -> upstream.remove(stream.name()));
+        return upstream.stream().map(inEventTime::contains).distinct().count() > 1;
     }
 
     private static boolean isKept(String stream, Set<Part> kept) {

@@ -10,6 +10,11 @@ public record Part(String stream, String pump) {
         return new Part(stream, "");
     }
 
+    /** What its author calls it. */
+    public String name() {
+        return isPump() ? pump : stream;
+    }
+
     public boolean isPump() {
         return !pump.isEmpty();
     }

@@ -168,7 +168,7 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
                 .orElse(null);
         List<String> pumps = changes.rebuilt().stream()
                 .filter(part -> streams == null || streams.contains(part.stream()))
-                .map(Part::pump)
+                .map(Part::name)
                 .toList();
         if (!pumps.isEmpty()) {
             throw new ApplicationException(

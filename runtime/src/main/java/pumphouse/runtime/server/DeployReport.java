@@ -36,7 +36,7 @@ public record DeployReport(
                 Stream.concat(
                                 changes.rebuilt().stream()
                                         .filter(part -> !isOfView(part, program))
-                                        .map(Part::pump),
+                                        .map(Part::name),
                                 filled.stream().map(Placement::table))
                         .toList(),
                 warmedFrom,

@@ -35,6 +35,7 @@ final class LogFeed {
     private final LogReader reader;
     private @Nullable PastErrors withheld;
     private long recordsTaken;
+    private long rowsTaken;
     private @Nullable Long firstLogTime;
 
     LogFeed(Log log, Program program, StoredApplication stored, Dataflow dataflow, long after) {
@@ -82,6 +83,11 @@ final class LogFeed {
     }
 
     /** How many records its sources' streams have brought. */
+    /** Bad records count too. */
+    long rowsTaken() {
+        return rowsTaken;
+    }
+
     long recordsTaken() {
         return recordsTaken;
     }
@@ -175,10 +181,12 @@ final class LogFeed {
         if (!run.isEmpty()) {
             firstLogTime = recordsTaken == 0 ? Long.valueOf(run.get(0).logTime()) : firstLogTime;
             recordsTaken += run.size();
-            dataflow.process(step(
+            Step step = step(
                     run,
                     sources,
-                    sources.stream().map(source -> source.take(run)).toList()));
+                    sources.stream().map(source -> source.take(run)).toList());
+            rowsTaken += step.size();
+            dataflow.process(step);
         }
     }
 

@@ -32,8 +32,8 @@ final class Worker {
     /** Counts are published at least this often under load, in steps. */
     private static final int STEPS_BETWEEN_REPORTS = 64;
 
-    /** The state is weighed once in this many records. */
-    private static final int RECORDS_BETWEEN_WEIGHINGS = 4_096;
+    /** The state is weighed once in this many rows. */
+    private static final int ROWS_BETWEEN_WEIGHINGS = 4_096;
 
     private final Log log;
     private final Program program;
@@ -188,10 +188,9 @@ final class Worker {
             LogFeed feed = runner.feed();
             StateLimit current = limit;
             if (!runner.isRecovering()
-                    && (!current.equals(weighedAgainst)
-                            || feed.recordsTaken() - weighedAt >= RECORDS_BETWEEN_WEIGHINGS)) {
+                    && (!current.equals(weighedAgainst) || feed.rowsTaken() - weighedAt >= ROWS_BETWEEN_WEIGHINGS)) {
                 weighedAgainst = current;
-                weighedAt = feed.recordsTaken();
+                weighedAt = feed.rowsTaken();
                 breach = current.breach(stored.name(), feed.dataflow().stateBytes());
                 if (breach.isPresent()) {
                     break;

@@ -148,6 +148,27 @@ class ApplicationsTest {
     }
 
     @Test
+    void rowsThatWaitToBeMergedOutlastAChangeToAnotherPump() {
+        String sql = """
+                CREATE SOURCE timed (n BIGINT, seen TIMESTAMP) WITH (rowtime = 'seen');
+                CREATE STREAM mixed (n BIGINT);
+                CREATE PUMP counting AS INSERT INTO mixed SELECT STREAM COUNT(*) FROM timed GROUP BY FLOOR(timed.ROWTIME TO HOUR);
+                CREATE PUMP copying AS INSERT INTO mixed SELECT STREAM n FROM timed;
+                """;
+        server.deploy(sql);
+        server.put("timed", "{\"n\":7,\"seen\":\"2020-01-01 10:00:00\"}");
+        server.catchUp();
+
+        DeployReport report =
+                server.deploy(sql + "CREATE PUMP more AS INSERT INTO mixed SELECT STREAM n FROM timed WHERE n < 0;");
+        server.put("timed", "{\"n\":8,\"seen\":\"2020-01-01 10:05:00\"}");
+        server.catchUp();
+
+        assertThat(server.read("app.MIXED")).containsExactly("{\"N\":7}");
+        assertThat(report.rebuilt()).containsExactly("MIXED");
+    }
+
+    @Test
     void keptStateOutlivesTheRecordsThatMadeIt() {
         server.deploy(SOURCE + TOTALS);
         server.put("numbers", "{\"n\":5}");

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -69,6 +70,24 @@ class StateLimitTest {
                 .isEqualTo(IntStream.range(0, 2 * KEYS)
                         .mapToObj(index -> "{\"K\":" + index % KEYS + ",\"N\":" + (1 + index / KEYS) + "}")
                         .toList());
+    }
+
+    @Test
+    void aFewRecordsOfManyRowsAreWeighedToo() {
+        server.applications.limitState(TestServer.NAME, 8 << 20);
+        server.catchUp();
+        assertThat(server.status().state()).isEqualTo(ApplicationStatus.State.RUNNING);
+
+        for (int record = 1; record <= 20; record++) {
+            server.put(
+                    "events",
+                    IntStream.range(record * KEYS, (record + 1) * KEYS)
+                            .mapToObj(key -> "{\"k\":" + key + "}")
+                            .collect(Collectors.joining()));
+        }
+        server.catchUp();
+
+        assertThat(server.status().state()).isEqualTo(ApplicationStatus.State.PAUSED);
     }
 
     @Test

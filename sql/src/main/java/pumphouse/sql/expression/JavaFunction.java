@@ -105,8 +105,12 @@ public final class JavaFunction {
         try {
             return stored(method.invoke(library, stored));
         } catch (InvocationTargetException failed) {
-            if (failed.getCause() instanceof Error fatal) {
+            // Neither of these is the row's fault, so the application waits rather than reject every row.
+            if (failed.getCause() instanceof OutOfMemoryError fatal) {
                 throw fatal;
+            }
+            if (failed.getCause() instanceof LinkageError broken) {
+                throw new IllegalStateException(name + " cannot run: " + broken, broken);
             }
             throw new RowException(RowException.Kind.INVALID_ARGUMENT, name + " failed: " + failed.getCause());
         } catch (IllegalAccessException hidden) {
