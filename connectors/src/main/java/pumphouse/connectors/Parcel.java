@@ -23,7 +23,8 @@ public record Parcel(
         long logTime,
         long follows,
         IntFunction<String> rowIds,
-        Refusals refusals) {
+        Refusals refusals,
+        Headway headway) {
     /** A row that the destination will never take. */
     public record Refusal(int row, String reason) {}
 
@@ -35,6 +36,26 @@ public record Parcel(
          * often it is refused.
          */
         void report(List<Refusal> refused);
+    }
+
+    /**
+     * How many of the first rows are done, for a destination that cannot tell a repeat. It outlasts a failure of the
+     * destination, a redeploy and a shutdown, but not a crash.
+     */
+    public static final class Headway {
+        private int rows;
+
+        public Headway(int rows) {
+            this.rows = rows;
+        }
+
+        public int rows() {
+            return rows;
+        }
+
+        public void reach(int count) {
+            rows = count;
+        }
     }
 
     public int size() {

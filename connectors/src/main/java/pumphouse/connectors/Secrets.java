@@ -25,7 +25,10 @@ public final class Secrets {
     private static final int SHORTEST = 4;
 
     /** A library may quote just a part of a URL or a header, and these are what divide the parts. */
-    private static final Pattern DIVIDERS = Pattern.compile("[\\s/?&=:@;,#]+");
+    private static final Pattern DIVIDERS = Pattern.compile("[\\s/?&=:@;,#]+|\\\\n");
+
+    /** A user and a password in base64, which a server may quote from the request's header. */
+    private static final Pattern BASIC = Pattern.compile("(?<=Basic )(?=.\\S*[A-Z0-9=])[A-Za-z0-9+/]{8,}=*");
 
     /** A part of a value is taken for a secret from this length. Shorter ones are such as "https" and "Bearer". */
     private static final int SHORTEST_PART = 8;
@@ -56,7 +59,7 @@ public final class Secrets {
     }
 
     public String hiddenIn(String message) {
-        return any.matcher(message)
+        return any.matcher(BASIC.matcher(message).replaceAll("<password>"))
                 .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(standIns.get(found.group()))));
     }
 

@@ -134,7 +134,8 @@ public final class Bench implements InstantSource {
                 millis(),
                 0,
                 row -> number + "-" + row,
-                refused::addAll);
+                refused::addAll,
+                new Parcel.Headway(0));
     }
 
     public List<Parcel.Refusal> refused() {

@@ -27,6 +27,11 @@ public interface StreamLog extends Closeable {
 
     long freeBytes();
 
+    /** The most bytes of data that one record can have. */
+    default int largestRecord() {
+        return Integer.MAX_VALUE;
+    }
+
     /** Every stream, hidden ones too, by name. */
     List<StreamInfo> streams();
 

@@ -26,6 +26,10 @@ public final class AwsClients {
     public static final Duration USUAL_PATIENCE = Duration.ofSeconds(30);
 
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    /** A socket's timeout covers only reading, so a peer that stops taking a request would hold it for ever. */
+    private static final Duration LONGEST_UPLOAD = Duration.ofMinutes(15);
+
     private static final Pattern REGION_OF_ARN = Pattern.compile("arn:[^:]+:[^:]+:([a-z0-9-]+):");
 
     private AwsClients() {}
@@ -44,7 +48,8 @@ public final class AwsClients {
                 .httpClientBuilder(UrlConnectionHttpClient.builder()
                         .connectionTimeout(CONNECT_TIMEOUT)
                         .socketTimeout(patience))
-                .overrideConfiguration(client -> client.retryStrategy(AwsRetryStrategy.doNotRetry()))
+                .overrideConfiguration(client -> client.retryStrategy(AwsRetryStrategy.doNotRetry())
+                        .apiCallAttemptTimeout(patience.plus(LONGEST_UPLOAD)))
                 .build();
     }
 

@@ -27,8 +27,9 @@ import pumphouse.connectors.TryAgain;
 final class BulkWriter implements Destination {
     private static final int LONGEST_ID = 512;
 
-    /** What Elasticsearch 7 and OpenSearch, and then Elasticsearch 8, call a value that does not fit its field. */
-    private static final Set<String> BAD_VALUES = Set.of("mapper_parsing_exception", "document_parsing_exception");
+    /** What Elasticsearch and OpenSearch call a value that does not fit its field, is too long, or fails a processor. */
+    private static final Set<String> BAD_VALUES =
+            Set.of("mapper_parsing_exception", "document_parsing_exception", "illegal_argument_exception");
 
     private final Index index;
     private final Cargo cargo;
@@ -97,7 +98,7 @@ final class BulkWriter implements Destination {
             if (result.path("status").asInt() / 100 == 2) {
                 done.set(row);
                 lastIndexed.put(idOf(parcel, row), row);
-            } else if (blamesRow(result.path("error"))) {
+            } else if (blamesRow(result.path("status").asInt(), result.path("error"))) {
                 refused.add(new Parcel.Refusal(row, Index.describe(result.path("error"))));
             } else {
                 passing.add(Index.describe(result.path("error")));
@@ -110,10 +111,11 @@ final class BulkWriter implements Destination {
         }
     }
 
-    /** A closed or blocked index and a failed ingest pipeline may have the status 400 too. */
-    private static boolean blamesRow(JsonNode error) {
-        return BAD_VALUES.contains(error.path("type").asText())
-                || error.at("/caused_by/type").asText().equals("max_bytes_length_exceeded_exception");
+    /** A closed index and a missing ingest pipeline have the status 400 too. A row that fails in a pipeline is to blame. */
+    private static boolean blamesRow(int status, JsonNode error) {
+        return status == 400
+                && BAD_VALUES.contains(error.path("type").asText())
+                && !error.path("reason").asText().startsWith("pipeline with id");
     }
 
     /** Such an id would fail the whole request. */

@@ -112,11 +112,16 @@ public final class Endpoint {
 
     /** Follows no redirect, which would drop the body or take it to another server. */
     public Answer post(Map<String, String> headers, byte[] body) throws TryAgain, InterruptedException {
+        return post(headers, body, LONGEST_ANSWER_TO_POST);
+    }
+
+    /** As above, for an answer that matters beyond its first words. */
+    public Answer post(Map<String, String> headers, byte[] body, int mostBytes) throws TryAgain, InterruptedException {
         return exchange(
                 request(url, headers)
                         .POST(HttpRequest.BodyPublishers.ofByteArray(body))
                         .build(),
-                LONGEST_ANSWER_TO_POST);
+                mostBytes);
     }
 
     private HttpRequest.Builder request(URI target, Map<String, String> headers) {

@@ -20,8 +20,6 @@ final class Webhook implements Destination {
     private final RecordEncoder encoder;
     private final String contentType;
     private final InstantSource clock;
-    private String parcelId = "";
-    private int next;
 
     Webhook(SinkConnector.Context context) {
         String format = context.settings().get(CommonOptions.RECORD_FORMAT);
@@ -35,11 +33,7 @@ final class Webhook implements Destination {
 
     @Override
     public void deliver(Parcel parcel) throws TryAgain, InterruptedException {
-        if (!parcel.id().equals(parcelId)) {
-            parcelId = parcel.id();
-            next = 0;
-        }
-        for (; next < parcel.size(); next++) {
+        for (int next = parcel.headway().rows(); next < parcel.size(); next++) {
             Answer answer = endpoint.post(
                     Map.of(
                             "Content-Type",
@@ -52,6 +46,7 @@ final class Webhook implements Destination {
             } else if (!answer.isSuccess()) {
                 throw answer.asFailure("The server", clock.instant());
             }
+            parcel.headway().reach(next + 1);
         }
     }
 

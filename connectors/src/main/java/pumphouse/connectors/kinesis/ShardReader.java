@@ -85,6 +85,8 @@ final class ShardReader implements RecordSource {
     }
 
     private Progress begin() throws IOException {
+        iterators.clear();
+        round.clear();
         StreamDescriptionSummary summary = stream.client()
                 .describeStreamSummary(
                         request -> request.streamName(stream.name()).streamARN(stream.arn()))
@@ -149,7 +151,8 @@ final class ShardReader implements RecordSource {
                             .limit(MOST_RECORDS));
         } catch (ExpiredIteratorException | ProvisionedThroughputExceededException passing) {
             if (passing instanceof ExpiredIteratorException) {
-                iterators.remove(shard);
+                // It was left unused for long, and so may the records have expired.
+                opened = null;
             }
             behind = true;
             return 0;

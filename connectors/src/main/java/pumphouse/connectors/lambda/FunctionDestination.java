@@ -20,6 +20,7 @@ import pumphouse.formats.RecordEncoder;
 
 /** Delivers rows as KDA did to a Lambda output. Only those that were not answered with {@code Ok} are sent again. */
 final class FunctionDestination implements Destination {
+    private static final int SHRINKAGE = 4;
     private static final String OK = "Ok";
     private static final List<String> RESULTS = List.of(OK, "DeliveryFailed");
 
@@ -29,7 +30,10 @@ final class FunctionDestination implements Destination {
     private final Deque<Waiting> waiting = new ArrayDeque<>();
     private String parcelId = "";
 
-    private record Waiting(String id, byte[] data, int failures) {}
+    /** Calls shrink after one fails and grow again, or a backlog could make every call outlast the function's timeout. */
+    private long eventBytes = Events.LARGEST;
+
+    private record Waiting(int row, String id, byte[] data, int failures) {}
 
     FunctionDestination(SinkConnector.Context context, Invoker function) {
         this.context = context;
@@ -52,10 +56,17 @@ final class FunctionDestination implements Destination {
                                 !answers.get(index).path("result").asText().equals(OK))
                         .mapToObj(sent::get)
                         .toList();
+                eventBytes = Math.min(Events.LARGEST, 2 * Math.max(eventBytes, weightOf(sent)));
             } catch (IOException failure) {
+                eventBytes = weightOf(sent) / SHRINKAGE;
                 throw new TryAgain(failure);
             } finally {
                 putBack(failed);
+                parcel.headway()
+                        .reach(
+                                waiting.isEmpty()
+                                        ? parcel.size()
+                                        : waiting.getFirst().row());
             }
             if (!failed.isEmpty()) {
                 throw new TryAgain("The function answered DeliveryFailed for %d of %d records"
@@ -66,14 +77,14 @@ final class FunctionDestination implements Destination {
 
     private void begin(Parcel parcel) {
         waiting.clear();
-        for (int row = 0; row < parcel.size(); row++) {
+        for (int row = parcel.headway().rows(); row < parcel.size(); row++) {
             byte[] data = encoder.encode(parcel.rows(), row);
             if (Events.weight(data, "") > Events.LARGEST) {
                 String reason = "The record has " + data.length + " bytes, which in base64 is over Lambda's 6 MB";
                 parcel.refusals().report(List.of(new Parcel.Refusal(row, reason)));
             } else {
                 UUID id = UUID.nameUUIDFromBytes(parcel.rowIds().apply(row).getBytes(StandardCharsets.UTF_8));
-                waiting.add(new Waiting(id.toString(), data, 0));
+                waiting.add(new Waiting(row, id.toString(), data, 0));
             }
         }
         parcelId = parcel.id();
@@ -81,18 +92,25 @@ final class FunctionDestination implements Destination {
 
     private List<Waiting> takeNext() {
         List<Waiting> next = new ArrayList<>();
-        long room = Events.LARGEST;
-        while (!waiting.isEmpty() && Events.weight(waiting.getFirst().data(), "") <= room) {
+        long room = eventBytes;
+        while (!waiting.isEmpty()
+                && (next.isEmpty() || Events.weight(waiting.getFirst().data(), "") <= room)) {
             room -= Events.weight(waiting.getFirst().data(), "");
             next.add(waiting.removeFirst());
         }
         return next;
     }
 
+    private static long weightOf(List<Waiting> records) {
+        return records.stream()
+                .mapToLong(record -> Events.weight(record.data(), ""))
+                .sum();
+    }
+
     private void putBack(List<Waiting> failed) {
         for (int index = failed.size() - 1; index >= 0; index--) {
             Waiting record = failed.get(index);
-            waiting.addFirst(new Waiting(record.id(), record.data(), record.failures() + 1));
+            waiting.addFirst(new Waiting(record.row(), record.id(), record.data(), record.failures() + 1));
         }
     }
 

@@ -91,6 +91,9 @@ public final class Preprocessor implements Closeable {
                 outcomes.put(index, Optional.of(record));
             } else if (function == null) {
                 outcomes.put(index, Optional.of(record.as(Incoming.Use.PROCESSED, record.data())));
+            } else if (record.data().length == 0 && record.origin() == null) {
+                // Such as a tombstone of Kafka, which a function written for Kinesis has never met.
+                outcomes.put(index, Optional.empty());
             } else if (weight(index) > Events.LARGEST) {
                 outcomes.put(index, rejected(record, "it is too large for the function: in base64 it is over 6 MB"));
             } else if (!outcomes.containsKey(index)) {

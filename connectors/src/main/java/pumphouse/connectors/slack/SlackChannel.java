@@ -29,7 +29,6 @@ final class SlackChannel implements Destination {
     private final InstantSource clock;
     private Instant nextPost = Instant.EPOCH;
     private String parcelId = "";
-    private int next;
 
     /** Halved when a message is refused, until the row to blame goes alone. */
     private int mostRows;
@@ -44,10 +43,10 @@ final class SlackChannel implements Destination {
     public void deliver(Parcel parcel) throws IOException, InterruptedException {
         if (!parcel.id().equals(parcelId)) {
             parcelId = parcel.id();
-            next = 0;
+
             mostRows = parcel.size();
         }
-        while (next < parcel.size()) {
+        for (int next; (next = parcel.headway().rows()) < parcel.size(); ) {
             Duration wait = Duration.between(clock.instant(), nextPost);
             if (wait.toMillis() > 0) {
                 throw TryAgain.pause(wait);
@@ -60,15 +59,16 @@ final class SlackChannel implements Destination {
         Answer answer = endpoint.post(Map.of("Content-Type", "application/json; charset=utf-8"), message.payload());
         // Slack's other methods answer 200 to anything, so a URL of theirs must not look like a delivery.
         boolean posted = answer.isSuccess() && !answer.text().contains("\"ok\":false");
+        int next = parcel.headway().rows();
         if (posted) {
-            next = message.end();
+            parcel.headway().reach(message.end());
         } else if (answer.status() != 400 || !REFUSALS.contains(answer.text())) {
             throw answer.asFailure("Slack", clock.instant());
         } else if (message.end() > next + 1) {
             mostRows = (message.end() - next) / 2;
         } else {
             parcel.refusals().report(List.of(new Parcel.Refusal(next, answer.summary("Slack"))));
-            next++;
+            parcel.headway().reach(next + 1);
             mostRows = parcel.size();
         }
         nextPost = clock.instant().plus(SPACING);

@@ -51,6 +51,25 @@ class GuardedClusterTest {
     }
 
     @Test
+    void aRowThatFailsAPipelineIsRefusedButNoneForAMissingPipeline() throws Exception {
+        String failed =
+                "{\"index\": {\"status\": 400, \"error\": {\"type\": \"illegal_argument_exception\", \"reason\": \"%s\"}}}";
+        results.addAll(List.of(
+                failed.formatted("pipeline with id [dates] does not exist"),
+                failed.formatted("unable to parse date [x]")));
+        Parcel parcel = bench.parcelOf("a|x");
+        try (Destination sink = open(trusted() + ", api_key = 'a2V5'")) {
+            assertThatThrownBy(() -> sink.deliver(parcel)).isInstanceOf(TryAgain.class);
+            sink.deliver(parcel);
+        }
+        assertThat(bench.refused())
+                .extracting(Parcel.Refusal::reason)
+                .singleElement()
+                .asString()
+                .contains("parse date");
+    }
+
+    @Test
     void onlyFailedRowsGoAgainAndNoneThatALaterRowHasReplaced() throws Exception {
         results.addAll(List.of(String.join(",", BUSY, DONE, BUSY, DONE), DONE));
         Parcel parcel = bench.parcelOf("a|1", "b|2", "b|3", "a|4");

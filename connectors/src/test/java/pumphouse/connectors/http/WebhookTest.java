@@ -29,6 +29,7 @@ class WebhookTest {
     @Test
     void eachRowIsPostedUnderAKeyThatARepeatShares() throws Exception {
         open(", headers = 'Authorization: Bearer t'").deliver(parcel);
+        parcel.headway().reach(0);
         open(", format = 'csv'").deliver(parcel);
 
         assertThat(keys()).containsExactly("1-0", "1-1", "1-2", "1-0", "1-1", "1-2");

@@ -135,9 +135,18 @@ class JdbcSinkTest {
     void aFailureBeforeTheCommitLeavesNeitherRowsNorReceipt(Kind kind) throws Exception {
         newDatabase(kind);
         Parcel parcel = parcel("a|1", "null|2");
-        Parcel doomed = new Parcel(parcel.id(), 1, parcel.rows(), parcel.rowtimes(), 0, 0, parcel.rowIds(), refused -> {
-            throw new IllegalStateException("crash");
-        });
+        Parcel doomed = new Parcel(
+                parcel.id(),
+                1,
+                parcel.rows(),
+                parcel.rowtimes(),
+                0,
+                0,
+                parcel.rowIds(),
+                refused -> {
+                    throw new IllegalStateException("crash");
+                },
+                parcel.headway());
         assertThatThrownBy(() -> deliver(", key = 'k'", doomed)).hasMessage("crash");
         assertThat(rows()).isEmpty();
         deliver(", key = 'k'", parcel);

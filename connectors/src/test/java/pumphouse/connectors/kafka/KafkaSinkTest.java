@@ -39,15 +39,24 @@ class KafkaSinkTest {
     void aTransactionThatACrashLeftOpenIsAbortedAndItsWriterFenced() throws Exception {
         String options = ", format = 'csv', key = 'k', max_record_size = '1 KB'";
         Parcel parcel = bench.parcelOf("a|1", "b|" + "x".repeat(1000));
-        Parcel doomed = new Parcel(parcel.id(), 1, parcel.rows(), parcel.rowtimes(), 0, 0, parcel.rowIds(), refused -> {
-            Eventually.passes(() -> assertThat(kafka.admin()
-                            .listOffsets(Map.of(new TopicPartition(topic, 0), OffsetSpec.latest()))
-                            .all()
-                            .get()
-                            .values())
-                    .allMatch(end -> end.offset() == 1));
-            throw new IllegalStateException("crash");
-        });
+        Parcel doomed = new Parcel(
+                parcel.id(),
+                1,
+                parcel.rows(),
+                parcel.rowtimes(),
+                0,
+                0,
+                parcel.rowIds(),
+                refused -> {
+                    Eventually.passes(() -> assertThat(kafka.admin()
+                                    .listOffsets(Map.of(new TopicPartition(topic, 0), OffsetSpec.latest()))
+                                    .all()
+                                    .get()
+                                    .values())
+                            .allMatch(end -> end.offset() == 1));
+                    throw new IllegalStateException("crash");
+                },
+                parcel.headway());
         try (Destination crashed = open(options);
                 Destination next = open(options)) {
             assertThatThrownBy(() -> crashed.deliver(doomed)).hasMessage("crash");

@@ -111,6 +111,23 @@ class KinesisSourceTest {
         });
     }
 
+    @Test
+    void tellsOfAPauseLongerThanTheStreamsRetention() throws Exception {
+        try (Relay relay = new Relay(stream.server());
+                RecordSource source = open(relay.address(), "earliest")) {
+            fetch(source);
+            bench.pass(Duration.ofHours(25));
+            relay.failNext("GetRecords", "ExpiredIteratorException");
+            fetch(source);
+            fetch(source);
+        }
+        assertThat(read)
+                .extracting(Incoming::problem)
+                .singleElement()
+                .asString()
+                .endsWith("Records may have expired");
+    }
+
     private void putRound(int round) {
         stream.put(IntStream.range(0, KEYS)
                 .mapToObj(key -> new TestKinesis.Entry("k" + key, Integer.toString(round)))

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import pumphouse.connectors.Bench;
 import pumphouse.connectors.Destination;
@@ -59,6 +62,31 @@ class LambdaSinkTest {
                     .containsExactly(2, 1);
             assertThat(bench.refused()).extracting(Parcel.Refusal::row).containsExactly(1);
         }
+    }
+
+    @Test
+    void aBacklogGetsThroughAFunctionThatFailsLargeCalls() throws Exception {
+        List<String> taken = new CopyOnWriteArrayList<>();
+        try (TestLambda lambda = new TestLambda(event -> {
+                    if (event.path("records").size() > 100) {
+                        throw new IllegalStateException("timed out");
+                    }
+                    event.path("records")
+                            .forEach(record -> taken.add(TestLambda.textOf(((ObjectNode) record).put("result", "Ok"))));
+                    return event;
+                });
+                Destination destination = bench.sink(sink(TestLambda.FUNCTION, lambda))) {
+            Parcel parcel = bench.parcelOf(
+                    IntStream.range(0, 1_000).mapToObj(Integer::toString).toArray(String[]::new));
+            for (int attempt = 0; attempt < 30 && parcel.headway().rows() < parcel.size(); attempt++) {
+                try {
+                    destination.deliver(parcel);
+                } catch (TryAgain again) {
+                    assertThat(again).hasMessageContaining("timed out");
+                }
+            }
+        }
+        assertThat(taken).hasSize(1_000).doesNotHaveDuplicates();
     }
 
     @Test

@@ -92,6 +92,15 @@ class PreprocessingTest {
     }
 
     @Test
+    void aTombstoneDoesNotReachTheFunction() throws Exception {
+        try (TestLambda lambda = TestLambda.forEachRecord(PreprocessingTest::answer);
+                RecordSource source =
+                        open(TestLambda.FUNCTION, Dummy.at(lambda.address()), List.of(record(0, ""), record(0, "a")))) {
+            assertThat(shown(source.fetch())).containsExactly("ORIGINAL ", "ORIGINAL a", "PROCESSED A");
+        }
+    }
+
+    @Test
     void aCommandThatHangsIsEnded() {
         Invoker hanging = new CommandInvoker(List.of("sh", "-c", "sleep 600"), folder, Duration.ofMillis(1));
         assertThatThrownBy(() -> hanging.invoke(new byte[0])).hasMessageContaining("took more than");

@@ -135,6 +135,11 @@ public final class KafkaLog implements StreamLog {
 
     /** On the fullest disk of any broker, a few seconds ago. */
     @Override
+    public int largestRecord() {
+        return KafkaSettings.LARGEST_RECORD;
+    }
+
+    @Override
     public long freeBytes() {
         return freeBytes;
     }

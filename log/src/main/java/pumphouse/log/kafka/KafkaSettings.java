@@ -23,8 +23,10 @@ import pumphouse.log.StreamInfo;
 public record KafkaSettings(Map<String, String> properties, String prefix) {
     public static final String DEFAULT_PREFIX = "pumphouse";
 
-    /** Room for the largest record that Kinesis takes, of 10 MiB. */
-    public static final int MOST_BATCH_BYTES = 12 << 20;
+    /** The most that an application decodes as one record. */
+    static final int LARGEST_RECORD = 16 << 20;
+
+    public static final int MOST_BATCH_BYTES = LARGEST_RECORD + (1 << 20);
 
     /** How long brokers that do not answer are waited for. */
     static final Duration PATIENCE = Duration.ofSeconds(20);

@@ -1,5 +1,6 @@
 package pumphouse.runtime.connect;
 
+import java.util.Arrays;
 import java.util.Optional;
 import pumphouse.log.LogRecord;
 import pumphouse.log.NewRecord;
@@ -22,7 +23,8 @@ public record Refused(String sink, String reason, long rowtime, byte[] data) {
                 .map(parts -> new Refused(parts[1], parts[2], record.rowtime(), record.data()));
     }
 
-    NewRecord toRecord() {
-        return new NewRecord(MARK + sink + "\0" + Driver.cut(reason, LONGEST_REASON), null, data, rowtime);
+    NewRecord toRecord(int mostBytes) {
+        byte[] kept = Arrays.copyOf(data, Math.min(data.length, mostBytes));
+        return new NewRecord(MARK + sink + "\0" + Driver.cut(reason, LONGEST_REASON), null, kept, rowtime);
     }
 }

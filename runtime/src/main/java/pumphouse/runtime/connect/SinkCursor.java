@@ -44,8 +44,9 @@ public record SinkCursor(
      * @param to the bookmark after the run
      * @param first the index in the run of the parcel's first row
      * @param refused those of the parcel's rows that have been sent to {@code error_stream}
+     * @param done its {@link pumphouse.connectors.Parcel.Headway}
      */
-    record Offer(String id, String to, int first, int count, List<Integer> refused) {}
+    record Offer(String id, String to, int first, int count, List<Integer> refused, int done) {}
 
     /** Adds to {@code transaction} the cursor of a new sink. */
     public static Transaction create(Transaction transaction, String id, StreamInfo stream, Bookmark start) {
@@ -123,15 +124,15 @@ public record SinkCursor(
     SinkCursor withRefusals(List<Integer> more) {
         Offer open = requireNonNull(offer);
         List<Integer> all = Stream.concat(open.refused.stream(), more.stream()).toList();
-        return new SinkCursor(
-                version,
-                writer,
-                stream,
-                from,
-                new Offer(open.id, open.to, open.first, open.count, all),
-                parcels,
-                rows,
-                refused + more.size(),
-                follows);
+        return with(new Offer(open.id, open.to, open.first, open.count, all, open.done), refused + more.size());
+    }
+
+    SinkCursor withHeadway(int done) {
+        Offer open = requireNonNull(offer);
+        return with(new Offer(open.id, open.to, open.first, open.count, open.refused, done), refused);
+    }
+
+    private SinkCursor with(Offer changed, long allRefused) {
+        return new SinkCursor(version, writer, stream, from, changed, parcels, rows, allRefused, follows);
     }
 }

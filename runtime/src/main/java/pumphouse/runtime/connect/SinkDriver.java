@@ -124,7 +124,15 @@ public final class SinkDriver extends Driver {
         }
         Loaded current = loaded;
         SinkCursor.Offer offer = requireNonNull(cursor.offer());
-        destinationFor(current.load.cargo()).deliver(parcel(current, offer));
+        Parcel parcel = parcel(current, offer);
+        try {
+            destinationFor(current.load.cargo()).deliver(parcel);
+        } catch (Exception unfinished) {
+            if (parcel.headway().rows() > offer.done()) {
+                save(new Transaction(), cursor.withHeadway(parcel.headway().rows()));
+            }
+            throw unfinished;
+        }
         int next = offer.first() + offer.count();
         if (next < current.load.rows().size()) {
             save(new Transaction(), cursor.at(cursor.from(), offerOf(current, next), offer.count()));
@@ -200,7 +208,7 @@ public final class SinkDriver extends Driver {
 
     private SinkCursor.Offer offerOf(Loaded of, int first) {
         int count = Math.min(batching.rows(), of.load.rows().size() - first);
-        return new SinkCursor.Offer(Cursors.randomId(), of.run.to().toString(), first, count, List.of());
+        return new SinkCursor.Offer(Cursors.randomId(), of.run.to().toString(), first, count, List.of(), 0);
     }
 
     private Parcel parcel(Loaded of, SinkCursor.Offer offer) {
@@ -219,10 +227,13 @@ public final class SinkDriver extends Driver {
                 row -> {
                     int holder = holders[first + row];
                     LogRecord record = of.run.records().get(holder);
-                    return writer + "-" + record.shard() + "-" + record.position() + "-"
+                    // A restored backup gives out positions again, but at later times.
+                    return writer + "-" + Long.toUnsignedString(record.logTime(), Character.MAX_RADIX) + "-"
+                            + record.shard() + "-" + record.position() + "-"
                             + (first + row - firstRowOf(holders, holder));
                 },
-                refusals -> report(refusals, of.load.cargo(), rows, rowtimes));
+                refusals -> report(refusals, of.load.cargo(), rows, rowtimes),
+                new Parcel.Headway(offer.done()));
     }
 
     private static int firstRowOf(int[] holders, int holder) {
@@ -257,7 +268,7 @@ public final class SinkDriver extends Driver {
                                                 secrets.hiddenIn(refusal.reason()),
                                                 rowtimes[refusal.row()],
                                                 encoder.encode(rows, refusal.row()))
-                                        .toRecord())
+                                        .toRecord(log.largestRecord()))
                                 .toList()));
         save(
                 transaction,

@@ -25,6 +25,7 @@ import pumphouse.connectors.StartPoint;
 import pumphouse.connectors.lambda.PreprocessedSource;
 import pumphouse.connectors.lambda.Preprocessing;
 import pumphouse.connectors.lambda.Preprocessor;
+import pumphouse.formats.input.Limits;
 import pumphouse.log.LogException;
 import pumphouse.log.NewRecord;
 import pumphouse.log.StreamInfo;
@@ -155,7 +156,8 @@ public final class SourceDriver extends Driver {
         }
         int taken = 0;
         int refused = 0;
-        for (Incoming record : fetched.records()) {
+        for (Incoming given : fetched.records()) {
+            Incoming record = given.data().length > log.largestRecord() ? tooLarge(given) : given;
             boolean isRejected = record.use() == Incoming.Use.REJECTED;
             framed.add(Inbound.of(
                     isRejected ? Incoming.rejected(record.data(), secrets.hiddenIn(record.problem())) : record));
@@ -201,6 +203,14 @@ public final class SourceDriver extends Driver {
         if (open != null) {
             open.close();
         }
+    }
+
+    private Incoming tooLarge(Incoming record) {
+        String problem =
+                "A record has %d bytes, and the log takes %d".formatted(record.data().length, log.largestRecord());
+        return Incoming.rejected(
+                Arrays.copyOf(record.data(), Math.min(log.largestRecord(), Limits.KEPT_BYTES)),
+                record.use() == Incoming.Use.REJECTED ? record.problem() : problem);
     }
 
     private RecordSource open() throws Exception {

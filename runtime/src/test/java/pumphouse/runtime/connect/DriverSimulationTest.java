@@ -3,6 +3,7 @@ package pumphouse.runtime.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,6 +46,7 @@ import pumphouse.log.Log;
 import pumphouse.log.LogException;
 import pumphouse.log.LogRecord;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 import pumphouse.rows.Batch;
 import pumphouse.rows.Field;
@@ -251,15 +253,7 @@ class DriverSimulationTest {
     void aSourceTakesEachRecordOnceThoughADriverThatWasReplacedRunsOn() throws Exception {
         Random random = new Random(1);
         StreamInfo stream = log.createStream("records", 1, info -> info).join();
-        Source source = new Source("S", NUMBERS, new RecordLayout(List.of(), NO_OPTIONS), List.of(), null, Set.of());
-        SourceDriver.Job job = new SourceDriver.Job(
-                "app",
-                new Counter(random),
-                new Settings(NO_OPTIONS, null),
-                source,
-                "records",
-                StartPoint.EARLIEST,
-                null);
+        SourceDriver.Job job = sourceJob(random);
         List<SourceDriver> drivers = List.of(new SourceDriver(log, job), new SourceDriver(log, job));
         for (int turn = 0; turn < 400; turn++) {
             step(drivers.get(turn / 7 % 2));
@@ -272,6 +266,56 @@ class DriverSimulationTest {
                 .isEqualTo(IntStream.range(0, taken.size())
                         .mapToObj(n -> n % 3 + " key:" + n)
                         .toList());
+    }
+
+    @Test
+    void rowsThatFollowARestoreGetIdsOfTheirOwn(@TempDir Path folder) throws Exception {
+        Ledger ledger = new Ledger(new Random(0), new Batching(100, 1 << 20, Duration.ZERO));
+        StreamInfo rows = log.createStream("rows", 1, stream -> stream).join();
+        SinkDriver.Job job = sinkJob(ledger);
+        log.backup(folder.resolve("backup"));
+        for (int number = 1; number <= 2; number++) {
+            now.addAndGet(1_000);
+            append(rows, number, 1, true);
+            for (SinkDriver driver = new SinkDriver(log, job); driver.hasBacklog(); ) {
+                step(driver);
+            }
+            log.close();
+            log = Log.open(folder.resolve("backup"), () -> Instant.ofEpochMilli(now.get()));
+        }
+        log.close();
+
+        assertThat(ledger.rowIds).hasSize(2);
+    }
+
+    @Test
+    void aRecordThatTheLogCannotTakeIsRejectedAndTheNextIsTaken() throws Exception {
+        StreamInfo stream = log.createStream("records", 1, info -> info).join();
+        StreamLog takesNoData = (StreamLog) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {StreamLog.class},
+                (proxy, method, arguments) ->
+                        method.getName().equals("largestRecord") ? 0 : method.invoke(log, arguments));
+        SourceDriver driver = new SourceDriver(takesNoData, sourceJob(new Random(1)));
+        for (int turn = 0; turn < 10; turn++) {
+            step(driver);
+        }
+
+        assertThat(read(stream).filter(record -> Inbound.useOf(record) != null))
+                .hasSizeGreaterThan(1)
+                .allMatch(record -> record.partitionKey().endsWith("A record has 1 bytes, and the log takes 0"));
+    }
+
+    private static SourceDriver.Job sourceJob(Random random) {
+        Source source = new Source("S", NUMBERS, new RecordLayout(List.of(), NO_OPTIONS), List.of(), null, Set.of());
+        return new SourceDriver.Job(
+                "app",
+                new Counter(random),
+                new Settings(NO_OPTIONS, null),
+                source,
+                "records",
+                StartPoint.EARLIEST,
+                null);
     }
 
     private SinkDriver.Job sinkJob(Ledger ledger) {

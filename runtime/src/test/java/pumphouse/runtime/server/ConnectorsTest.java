@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -115,6 +116,38 @@ class ConnectorsTest {
         server.applications.drop(TestServer.NAME);
         assertThat(server.log.streams()).noneMatch(stream -> stream.name().startsWith(StoredSink.STREAMS));
         assertThat(SinkCursor.all(server.log)).isEmpty();
+    }
+
+    @Test
+    void aRedeployInTheMiddleOfAParcelRepeatsNoRow() {
+        AtomicBoolean down = new AtomicBoolean(true);
+        hook.answerWith(request -> {
+            int number = Integer.parseInt(request.body().replaceAll("\\D", ""));
+            if (number == 3 && down.get()) {
+                return WebServer.Reply.of(503, "");
+            }
+            received.add(number);
+            return WebServer.Reply.of(200, "");
+        });
+        server.deploy(SOURCE + sink(""));
+        put(1, 2, 3, 4);
+        eventually(() -> assertThat(connector().problem()).isNotNull());
+
+        server.deploy(SOURCE + sink(", format = 'csv'"));
+        down.set(false);
+        delivered();
+
+        assertThat(received).containsExactly(1, 2, 3, 4);
+    }
+
+    @Test
+    void aHeaderThatTheServerQuotesStaysSecret() {
+        hook.answerWith(
+                request -> WebServer.Reply.of(401, "Not " + request.header("X-Key") + ", nor Basic bWU6c2VjcmV0"));
+        server.deploy(SOURCE + sink(", headers = 'X-Key: abcd1234efgh\\nX-Team: ops'"));
+        put(1);
+
+        eventually(() -> assertThat(connector().problem()).endsWith("Not <headers>, nor Basic <password>"));
     }
 
     @Test
