@@ -160,6 +160,32 @@ record Case(String title, Job job, Map<String, List<Case.Logged>> log) {
         return made;
     }
 
+    /** Its job, with these parts of the description replaced. */
+    Job changed(
+            long generation, Set<Part> kept, List<JobDescription.Input> inputs, List<JobDescription.SinkOutput> sinks) {
+        JobDescription old = job.description();
+        return new Job(
+                new JobDescription(
+                        old.version(),
+                        old.name(),
+                        generation,
+                        old.startTime(),
+                        old.texts(),
+                        old.references(),
+                        old.samples(),
+                        kept,
+                        old.kafka(),
+                        old.flink(),
+                        old.group(),
+                        inputs,
+                        old.outputs(),
+                        sinks,
+                        old.tablesTopic(),
+                        old.feeds()),
+                job.plan(),
+                job.references());
+    }
+
     /** What the embedded runner gives, one record at a time. */
     Written expected() {
         Written written = new Written();

@@ -16,7 +16,6 @@ import pumphouse.engine.Changes;
 import pumphouse.engine.Part;
 import pumphouse.engine.spread.Cause;
 import pumphouse.flink.job.Job;
-import pumphouse.runtime.cluster.JobDescription;
 
 /** Whatever the number of tasks, their pace and their restores, a job writes what the embedded runner does. */
 class SimulatedClusterTest {
@@ -63,8 +62,7 @@ class SimulatedClusterTest {
         IntStream.range(0, 60).forEach(round -> simulation.round());
 
         Cause place = simulation.restoreAs(nextGeneration(
-                changed.job(),
-                Changes.between(old.job().plan(), changed.job().plan()).kept()));
+                changed, Changes.between(old.job().plan(), changed.job().plan()).kept()));
         Map<String, List<String>> written = simulation.runToEnd(20).records();
 
         List<String> counts = old.expected().records().get("COUNTS/0");
@@ -97,27 +95,7 @@ class SimulatedClusterTest {
                 .assertSameAs(trial.expected(), trial.title());
     }
 
-    private static Job nextGeneration(Job job, Set<Part> kept) {
-        JobDescription old = job.description();
-        return new Job(
-                new JobDescription(
-                        old.version(),
-                        old.name(),
-                        old.generation() + 1,
-                        old.startTime(),
-                        old.texts(),
-                        old.references(),
-                        old.samples(),
-                        kept,
-                        old.kafka(),
-                        old.flink(),
-                        old.group(),
-                        old.inputs(),
-                        old.outputs(),
-                        old.sinks(),
-                        old.tablesTopic(),
-                        old.feeds()),
-                job.plan(),
-                job.references());
+    private static Job nextGeneration(Case trial, Set<Part> kept) {
+        return trial.changed(2, kept, trial.job().description().inputs(), List.of());
     }
 }

@@ -26,6 +26,7 @@ import pumphouse.sql.plan.Plan;
 /** Gathers the rows of {@code error_stream} during a step, from every operator. */
 final class ErrorLog {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
+    private static final int QUOTED_OF_OVERSIZE = 1024;
 
     /** What KDA wrote as the pump of an input's error: the text, not NULL. */
     static final String NO_PUMP = "null";
@@ -81,6 +82,20 @@ final class ErrorLog {
                 context.step().logTimes()[position],
                 record.bytes(),
                 portion));
+    }
+
+    /** Only the start of the row is quoted, and its number is its label. */
+    void addOversize(Reporter reporter, Schema schema, Slice slice, int row, String message) {
+        byte[] json = JsonRows.toBytes(schema, slice.rows(), row);
+        entries.add(new Entry(
+                reporter,
+                slice.causes()[row],
+                row,
+                RowException.Kind.LIMIT,
+                message,
+                slice.times()[row],
+                Arrays.copyOf(json, Math.min(json.length, QUOTED_OF_OVERSIZE)),
+                null));
     }
 
     /**

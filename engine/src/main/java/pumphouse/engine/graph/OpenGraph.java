@@ -1,5 +1,7 @@
 package pumphouse.engine.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +76,18 @@ public final class OpenGraph {
     /** Reports an error at the first position of the next step. */
     public void add(Fault fault) {
         graph.add(fault);
+    }
+
+    /** Reports a row of a source or a stream that is too large for its destination. Its label is its number. */
+    public void addUndelivered(String stream, Slice rows, int row, String reason) {
+        Graph.Built built = requireNonNull(graph.parts().get(Part.of(stream)));
+        graph.errors()
+                .addOversize(
+                        new ErrorLog.Reporter(stream, built.tallies(), ""),
+                        built.output().schema(),
+                        rows,
+                        row,
+                        reason);
     }
 
     /** The errors since the last call, by cause. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -104,10 +105,13 @@ final class Segment {
                 Batch rows = new Batch(
                         slice.size(),
                         slice.rows().columns().subList(0, link.schema().size()));
-                Batch sent = link.onArrival()
-                        ? rows.with(List.of(records.gather(slice.causes(), slice.size())))
-                        : packed(link, rows, List.of());
-                outbox.add(link, output.rows().withRows(sent));
+                if (link.stage() == cut.outputStage()) {
+                    outbox.add(link, tapped(link, output, rows, timeline));
+                } else {
+                    Batch sent =
+                            link.onArrival() ? rows.with(List.of(records.gather(slice.causes(), slice.size()))) : rows;
+                    outbox.add(link, output.rows().withRows(sent));
+                }
             }
         }
     }
@@ -181,9 +185,27 @@ final class Segment {
         }
     }
 
+    /** What a tap makes of {@code rows}, which are those of {@code output}. The ones that it refuses become errors. */
+    private RankedRows tapped(Cut.Link link, RankedSlice output, Batch rows, Timeline timeline) {
+        Tap tap = blueprint.taps().get(link.to());
+        BitSet refused = new BitSet();
+        RankedRows packed = output.rows().withRows(tap.pack(rows, List.of(), (row, reason) -> {
+            refused.set(row);
+            graph.addUndelivered(tap.stream(), output.slice().withRows(rows), row, reason);
+        }));
+        if (refused.isEmpty()) {
+            return packed;
+        }
+        graph.takeErrors().ifPresent(errors -> passOn(link.from(), errors, output.ranks(), timeline));
+        refused.flip(0, rows.size());
+        return packed.gather(refused.stream().toArray(), refused.cardinality());
+    }
+
     private Batch packed(Cut.Link link, Batch rows, List<Optional<ErrorOrigin>> origins) {
         return link.stage() == cut.outputStage()
-                ? blueprint.taps().get(link.to()).pack(rows, origins)
+                ? blueprint.taps().get(link.to()).pack(rows, origins, (row, reason) -> {
+                    throw new IllegalStateException("a tap has refused an error: " + reason);
+                })
                 : rows;
     }
 }

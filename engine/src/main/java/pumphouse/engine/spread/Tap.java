@@ -20,9 +20,16 @@ public interface Tap {
      * Prepares rows for output, in the task that made them.
      *
      * @param origins of {@code error_stream}, one for each row; otherwise none
+     * @param refusals is told of each row that cannot be delivered. No row of {@code error_stream} may be refused
      * @return one row for each. Its first column is a key group: the rows of one are delivered by one task, in order
      */
-    Batch pack(Batch rows, List<Optional<ErrorOrigin>> origins);
+    Batch pack(Batch rows, List<Optional<ErrorOrigin>> origins, Refusals refusals);
+
+    /** Leaves a row out of the output, and reports it in {@code error_stream}. */
+    @FunctionalInterface
+    interface Refusals {
+        void add(int row, String reason);
+    }
 
     /** The first column for rows that must all be delivered by the first task. */
     static Batch forFirstTask(Batch rows) {

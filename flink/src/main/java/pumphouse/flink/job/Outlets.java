@@ -55,7 +55,11 @@ public final class Outlets {
                     .orElseThrow();
             Cargo cargo = new Cargo(renamed(schemaOf.apply(sink.stream()), output.columns()), sink.key(), false);
             outlets.add(new InBatches(
-                    sink.stream(), output.notBefore(), output.topic(), new RowFreight.Packer(cargo)::pack));
+                    sink.stream(),
+                    "the sink " + sink.name(),
+                    output.notBefore(),
+                    output.topic(),
+                    new RowFreight.Packer(cargo)::pack));
         }
         for (JobDescription.Feed feed : description.feeds()) {
             Table table = job.plan().tableFedBy(feed.stream()).orElseThrow();
@@ -63,6 +67,7 @@ public final class Outlets {
                     new FeedCodec(new Layout(table, schemaOf.apply(feed.stream()), feed.storage(), feed.slots()));
             outlets.add(new InBatches(
                     feed.stream(),
+                    "the table " + table.name(),
                     Long.MIN_VALUE,
                     description.tablesTopic(),
                     (rows, rowtimes) -> codec.encode(description.generation(), rows, rowtimes)));
@@ -89,13 +94,17 @@ public final class Outlets {
         }
 
         @Override
-        public Batch pack(Batch rows, List<Optional<ErrorOrigin>> origins) {
+        public Batch pack(Batch given, List<Optional<ErrorOrigin>> origins, Refusals refusals) {
+            Batch rows = Oversize.cutIfErrors(stream(), given);
             long[] keyGroups = new long[rows.size()];
             long[] partitions = new long[rows.size()];
             Column keys = new ObjectColumn(rows.size());
             Column data = new ObjectColumn(rows.size());
             for (int row = 0; row < rows.size(); row++) {
                 NewRecord record = codec.encode(rows, row, origins, NewRecord.NO_ROWTIME);
+                if (!Oversize.fits(record)) {
+                    refusals.add(row, Oversize.reason(record, "the topic " + output.topic()));
+                }
                 partitions[row] = partitioner.applyAsInt(record);
                 // The middle of the partition's share of the key groups, so that tasks get equally many.
                 keyGroups[row] = (2 * partitions[row] + 1) * KeyHashes.KEY_GROUPS / (2L * output.partitions());
@@ -121,10 +130,22 @@ public final class Outlets {
 
     /** A topic of one partition, for a reader that is alone anyway: the writer of the tables, or a sink. */
     private record InBatches(
-            String stream, long notBefore, String topic, BiFunction<Batch, long[], List<NewRecord>> encoder)
+            String stream,
+            String destination,
+            long notBefore,
+            String topic,
+            BiFunction<Batch, long[], List<NewRecord>> encoder)
             implements Outlet {
         @Override
-        public Batch pack(Batch rows, List<Optional<ErrorOrigin>> origins) {
+        public Batch pack(Batch given, List<Optional<ErrorOrigin>> origins, Refusals refusals) {
+            Batch rows = Oversize.cutIfErrors(stream, given);
+            Oversize.suspectsIn(rows).forEach(row -> {
+                NewRecord alone =
+                        encoder.apply(rows.range(row, row + 1), new long[1]).get(0);
+                if (!Oversize.fits(alone)) {
+                    refusals.add(row, Oversize.reason(alone, destination));
+                }
+            });
             return Tap.forFirstTask(rows);
         }
 

@@ -20,14 +20,13 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.flink.job.Outgoing;
 import pumphouse.log.NewRecord;
 import pumphouse.log.kafka.KafkaRecords;
+import pumphouse.log.kafka.KafkaSettings;
 import pumphouse.runtime.cluster.JobDescription;
 
 /** Writes a job's records in Kafka transactions, each of which is committed once its checkpoint is complete. */
 public final class KafkaOutput implements KafkaRecordSerializationSchema<Outgoing>, KafkaDatasetFacetProvider {
     /** The most that a broker allows by default. */
     private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
-
-    private static final int LARGEST_RECORD = 16 << 20;
 
     private final List<String> topics;
 
@@ -51,7 +50,7 @@ public final class KafkaOutput implements KafkaRecordSerializationSchema<Outgoin
                 ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
                 Long.toString(TRANSACTION_TIMEOUT.toMillis()),
                 ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-                Integer.toString(LARGEST_RECORD),
+                Integer.toString(KafkaSettings.MOST_BATCH_BYTES),
                 // Nobody sees a record before its checkpoint, which sends whatever is waiting.
                 ProducerConfig.LINGER_MS_CONFIG,
                 "200",

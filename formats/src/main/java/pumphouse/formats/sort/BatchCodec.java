@@ -49,6 +49,17 @@ public final class BatchCodec {
         return bytes;
     }
 
+    /** One row's share of {@link #weight(Batch)}. */
+    public static long weight(Batch rows, int row) {
+        long bytes = (Long.BYTES + 1L) * rows.width();
+        for (int column = 0; column < rows.width(); column++) {
+            if (rows.column(column) instanceof ObjectColumn objects) {
+                bytes += weight(objects.values()[row]);
+            }
+        }
+        return bytes;
+    }
+
     private static long weight(@Nullable Object value) {
         if (value instanceof String text) {
             return OBJECT_OVERHEAD + 2L * text.length();
@@ -59,12 +70,14 @@ public final class BatchCodec {
         return value == null ? 0 : OBJECT_OVERHEAD;
     }
 
-    /** Encodes the rows in runs that weigh about {@code bytesEach}, and gives what {@code framing} makes of each. */
+    /** Encodes the rows in runs of at most that weight, or of one heavier row, and gives what {@code framing} makes of each. */
     public <T> List<T> encodeInRuns(Batch rows, long bytesEach, Framing<T> framing) {
-        int rowsEach = (int) Math.max(1, rows.size() / (1 + weight(rows) / bytesEach));
         List<T> runs = new ArrayList<>();
-        for (int from = 0; from < rows.size(); from += rowsEach) {
-            int to = Math.min(rows.size(), from + rowsEach);
+        for (int from = 0, to = 0; from < rows.size(); from = to) {
+            long room = bytesEach - weight(rows, to++);
+            while (to < rows.size() && (room -= weight(rows, to)) >= 0) {
+                to++;
+            }
             runs.add(framing.frame(to - from, encode(rows, from, to)));
         }
         return runs;
