@@ -1,7 +1,5 @@
 package pumphouse.api.firehose;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.Closeable;
 import java.time.Duration;
 import java.util.HashMap;
@@ -18,7 +16,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pumphouse.api.aws.AwsRequest;
 import pumphouse.api.aws.Reply;
+import pumphouse.api.streams.Streams;
 import pumphouse.connectors.aws.StandIns;
+import pumphouse.log.Bookmark;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
@@ -31,7 +31,7 @@ import pumphouse.runtime.connect.SinkDriver;
  */
 public final class Deliveries implements Closeable {
     private static final System.Logger LOGGER = System.getLogger(Deliveries.class.getName());
-    private static final String IDS = "firehose-";
+    private static final String IDS = Streams.DELIVERY_SINKS;
 
     /** How long a delivery that is under way may go on when its sink is to stop. */
     private static final Duration GRACE = Duration.ofSeconds(5);
@@ -98,13 +98,22 @@ public final class Deliveries implements Closeable {
     /** Gives a delivery stream a while to deliver the records that wait. Returns whether it has. */
     boolean drain(StreamInfo stream) {
         Running sink = running.get(idOf(stream));
-        return sink == null
-                || log.stream(sink.delivery.stream()).isEmpty()
-                || sink.driver
-                        .drain()
-                        .thenApply(done -> true)
-                        .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-                        .join();
+        if (sink == null) {
+            return SinkCursor.find(log, idOf(stream)).filter(this::isBehind).isEmpty();
+        }
+        return sink.driver
+                .drain()
+                .thenApply(done -> true)
+                .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    private boolean isBehind(SinkCursor cursor) {
+        return log.stream(cursor.stream())
+                .filter(source -> !log.reader(source, cursor.bookmark())
+                        .next(Bookmark.END, 1, 1)
+                        .isEmpty())
+                .isPresent();
     }
 
     private void followQuietly() {
@@ -132,7 +141,10 @@ public final class Deliveries implements Closeable {
             obstacles.remove(id);
         } catch (Delivery.Impossible impossible) {
             stop(id);
-            String why = requireNonNull(impossible.getMessage());
+            String why = "Nothing is delivered, because %s. The records stay in the stream %s."
+                    .formatted(
+                            impossible.getMessage(),
+                            SinkCursor.find(log, id).isPresent() ? "until they are" : "for its retention");
             if (!why.equals(obstacles.put(id, why))) {
                 LOGGER.log(System.Logger.Level.WARNING, "The delivery stream " + stream.name() + ": " + why);
             }
@@ -155,7 +167,7 @@ public final class Deliveries implements Closeable {
     }
 
     /** A delivery stream that is deleted and made again begins afresh. */
-    private static String idOf(StreamInfo stream) {
+    static String idOf(StreamInfo stream) {
         return IDS + stream.id() + "-" + DeliveryStream.of(stream).createdAt();
     }
 

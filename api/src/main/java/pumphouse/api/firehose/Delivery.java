@@ -40,7 +40,7 @@ record Delivery(String stream, boolean unpacks, Map<String, String> options) {
     /** Why a delivery stream delivers nothing. */
     static final class Impossible extends Exception {
         Impossible(String why) {
-            super("Nothing is delivered, because " + why + ". The records stay in the stream for its retention.");
+            super(why);
         }
     }
 

@@ -107,7 +107,7 @@ record StreamActions(Streams streams, Deliveries deliveries) {
             if (DeliveryStream.of(stream).adopted()) {
                 streams.change(stream, DeliveryStream.FOLDER::clear).join();
             } else {
-                streams.delete(stream);
+                streams.delete(stream, Deliveries.idOf(stream));
             }
             deliveries.follow();
             return new Members();

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import pumphouse.api.streams.Streams;
 import pumphouse.definitions.DeclaredStream;
 import pumphouse.formats.Layouts;
 import pumphouse.log.LogException;
@@ -90,7 +91,9 @@ final class StreamRoutes {
 
     Future<Void> delete(Call call) {
         return call.answerWith(200, () -> {
-            applications.deleteStream(call.stream(log));
+            StreamInfo stream = call.stream(log);
+            Streams.refuseIfDelivered(log, stream, "");
+            applications.deleteStream(stream);
             return Json.object().put("deleted", call.name());
         });
     }

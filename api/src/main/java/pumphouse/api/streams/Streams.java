@@ -14,11 +14,15 @@ import pumphouse.log.Receipt;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.runtime.connect.SinkCursor;
 import pumphouse.runtime.server.ApplicationControl;
 import pumphouse.runtime.server.ApplicationException;
 
 /** The streams that clients may see. Futures complete on the log's thread, so what follows them must be brief. */
 public final class Streams {
+    /** Begins the id of each delivery stream's sink. That of an application's sink has a slash. */
+    public static final String DELIVERY_SINKS = "firehose-";
+
     private final StreamLog log;
     private final ApplicationControl applications;
     private final String noun;
@@ -70,12 +74,33 @@ public final class Streams {
         return log.ingest(new Transaction().append(stream, records));
     }
 
-    /** Blocks. It is refused while an application uses the stream. */
+    /** Blocks. It is refused while an application or a delivery stream uses the stream. */
     public void delete(StreamInfo stream) {
+        delete(stream, "");
+    }
+
+    /** As above, for a delivery stream, whose sink {@code ownSink} goes with it. */
+    public void delete(StreamInfo stream, String ownSink) {
         try {
+            refuseIfDelivered(log, stream, ownSink);
             applications.deleteStream(stream);
         } catch (ApplicationException inUse) {
             throw AwsException.inUse(requireNonNull(inUse.getMessage()));
         }
+    }
+
+    /** Refuses to delete a stream that a delivery stream reads, unless that one's sink is {@code ownSink}. */
+    public static void refuseIfDelivered(StreamLog log, StreamInfo stream, String ownSink) {
+        SinkCursor.all(log).forEach((id, cursor) -> {
+            if (id.startsWith(DELIVERY_SINKS)
+                    && !id.contains("/")
+                    && !id.equals(ownSink)
+                    && cursor.stream().equals(stream.name())) {
+                throw new ApplicationException(
+                        ApplicationException.Reason.IN_USE,
+                        "Firehose delivers the stream %s. Delete its delivery stream, with DeleteDeliveryStream"
+                                .formatted(stream.name()));
+            }
+        });
     }
 }

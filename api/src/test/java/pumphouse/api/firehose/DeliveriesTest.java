@@ -1,6 +1,7 @@
 package pumphouse.api.firehose;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -123,6 +124,24 @@ class DeliveriesTest extends WithClients {
                 .singleElement()
                 .satisfies(object -> assertThat(object).hasContent("a")));
         assertThat(failure()).isNull();
+    }
+
+    @Test
+    void recordsThatWaitAreDeletedOnlyByForce() {
+        create(s3 -> {});
+        firehose.updateDestination(request -> request.deliveryStreamName(NAME)
+                .currentDeliveryStreamVersionId("1")
+                .destinationId(Destinations.ID)
+                .extendedS3DestinationUpdate(s3 -> s3.compressionFormat("Snappy")));
+        put("a");
+
+        assertThatThrownBy(() -> kinesis.deleteStream(request -> request.streamName(NAME)))
+                .hasMessageContaining("DeleteDeliveryStream");
+        assertThatThrownBy(() -> firehose.deleteDeliveryStream(request -> request.deliveryStreamName(NAME)))
+                .hasMessageContaining("AllowForceDelete");
+        firehose.deleteDeliveryStream(
+                request -> request.deliveryStreamName(NAME).allowForceDelete(true));
+        assertThat(server.log().stream(NAME)).isEmpty();
     }
 
     private void create(Consumer<ExtendedS3DestinationConfiguration.Builder> settings) {

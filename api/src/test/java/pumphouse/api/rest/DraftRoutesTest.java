@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import pumphouse.connectors.http.Answer;
 import pumphouse.runtime.server.Deployment;
 import pumphouse.sql.text.SqlText;
 
@@ -80,6 +81,8 @@ class DraftRoutesTest extends WithConsole {
         String changed =
                 draft(sql.replace("STREAM name", "STREAM UPPER(name) AS name")).toString();
         send("PUT /api/applications/app", changed).has(400);
+        send("PUT /api/applications/app?keep_references=true", changed.replace("UPPER", "LOWER"))
+                .has(200);
         send("PUT /api/applications/app?keep_references=true", changed).has(200);
         put("numbers", numbers(1, 2));
         assertThat(texts("app.DESTINATION_SQL_STREAM")).containsExactly("{\"NAME\":\"ONE\"}");

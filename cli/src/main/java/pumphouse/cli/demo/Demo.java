@@ -67,7 +67,7 @@ public final class Demo implements Closeable {
         return new Allowances(List.of(files()), site.variables().keySet(), site.variables(), StandIns.NONE);
     }
 
-    /** Deploys the examples and starts their feeds. It then owns the server. */
+    /** Deploys the examples that are not there yet, so that edits stay, and starts their feeds. It then owns the server. */
     public void start(Server started) throws IOException {
         server = started;
         boolean fresh = started.applications().statuses().isEmpty();
@@ -81,7 +81,7 @@ public final class Demo implements Closeable {
             if (name.equals("user-logs")) {
                 createWarehouseView(started, new Statements().add(Files.readString(sql)));
                 deployments.ship(name, Application.readText(dashboard));
-            } else {
+            } else if (started.applications().status(name).isEmpty()) {
                 var unused = deployments.deploy(
                         name,
                         new Application(

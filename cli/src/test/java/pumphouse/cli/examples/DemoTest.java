@@ -34,11 +34,15 @@ class DemoTest extends WithExample {
                     .hasSize(5)
                     .flatMap(ApplicationStatus::connectors)
                     .allMatch(connector -> connector.problem() == null && connector.refused() == 0);
+            server.applications().stop("temperature");
         }
         try (Demo demo = new Demo(ROOT.resolve("examples"), List.of(), folder, told::add)) {
             start(demo);
             long before = count("user_logs");
             Eventually.passes(() -> assertThat(count("user_logs")).isGreaterThan(before));
+            assertThat(server.applications().status("temperature").orElseThrow().state())
+                    .as("it is left as its user left it")
+                    .isEqualTo(ApplicationStatus.State.STOPPED);
             assertThat(errors("traffic")).isEmpty();
             assertThat(errors("web-status")).isEmpty();
             assertThat(errors("taxi")).isEmpty();

@@ -51,8 +51,8 @@ public abstract class Inspection {
     }
 
     /**
-     * The stored files that a new version, deployed over the network, could not get otherwise: those of the tables whose
-     * {@code path} it leaves as it is, unless the server reads them from an allowed folder.
+     * The stored files of the tables whose {@code path} a new version leaves as it is. Deployed over the network, it may
+     * have no other way to get them.
      */
     public Map<String, Deployment.File> filesKeptBy(List<SqlText> next) {
         StoredApplication stored = application.stored();
@@ -60,8 +60,7 @@ public abstract class Inspection {
         Map<String, Options> after = SqlCompiler.referenceTables(next);
         Map<String, Deployment.File> files = new HashMap<>();
         stored.references().forEach((table, file) -> {
-            if ((file.uploaded() || stored.folder() != null)
-                    && pathOf(before.get(table)).equals(pathOf(after.get(table)))) {
+            if (pathOf(before.get(table)).equals(pathOf(after.get(table)))) {
                 files.put(table, new Registry(log).load(file));
             }
         });
