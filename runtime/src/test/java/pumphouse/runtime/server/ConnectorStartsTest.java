@@ -100,7 +100,7 @@ class ConnectorStartsTest {
         server.applications.start(TestServer.NAME);
         awaitCopies(2);
 
-        server.applications.stop(TestServer.NAME);
+        stopFetching();
         put(3);
         server.applications.seek(TestServer.NAME, StartPoint.LATEST);
         put(4);
