@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The child process through which a server submits a job: {@code Submit JOB_JAR DESCRIPTION}. It prints the job's id, or
+ * The child process through which a server submits a job: {@code Submit JOB_CLASS_PATH DESCRIPTION}. It prints the job's id, or
  * fails with one line.
  */
 public final class Submit {
@@ -13,7 +13,7 @@ public final class Submit {
 
     public static void main(String[] arguments) {
         try {
-            List<String> jars = List.of(Path.of(arguments[0]).toUri().toString());
+            List<String> jars = JobJars.of(arguments[0]);
             System.out.println(JobMain.submitRemotely(Files.readAllBytes(Path.of(arguments[1])), jars));
         } catch (Exception failure) {
             System.err.println(causeOf(failure));
