@@ -15,7 +15,11 @@ import org.junit.jupiter.api.TestFactory;
 import pumphouse.engine.Changes;
 import pumphouse.engine.Part;
 import pumphouse.engine.spread.Cause;
+import pumphouse.engine.spread.Moves;
 import pumphouse.flink.job.Job;
+import pumphouse.flink.job.LaneState;
+import pumphouse.runtime.cluster.JobDescription;
+import pumphouse.sql.plan.Plan;
 
 /** Whatever the number of tasks, their pace and their restores, a job writes what the embedded runner does. */
 class SimulatedClusterTest {
@@ -79,6 +83,38 @@ class SimulatedClusterTest {
     }
 
     @Test
+    void aNewGenerationKeepsTheStateOfWhatReadsErrors() {
+        Case trial = Workloads.of("errors", Workloads.sql(COUNTS.formatted(30) + """
+                CREATE STREAM faults (n BIGINT);
+                CREATE PUMP numbering AS INSERT INTO faults
+                  SELECT STREAM COUNT(*) OVER (ROWS UNBOUNDED PRECEDING) FROM error_stream;
+                """, false), 3_000, 3);
+        Plan plan = trial.job().plan();
+        Simulation simulation = new Simulation(trial, 3, 10);
+        IntStream.range(0, 60).forEach(round -> simulation.round());
+
+        Cause place = simulation.restoreAs(nextGeneration(
+                trial, Moves.applyTo(Changes.between(plan, plan), plan, plan).kept()));
+
+        List<String> faults = trial.expected().records().get("FAULTS/0");
+        assertThat(faults)
+                .map(row -> Long.parseLong(row.split(" ", -1)[0]))
+                .anyMatch(time -> time < place.logTime())
+                .anyMatch(time -> time > place.logTime());
+        assertThat(simulation.runToEnd(20).records().get("FAULTS/0")).isEqualTo(faults);
+    }
+
+    @Test
+    void aSavepointDoesNotKnowATopicThatWasMadeAgainOrIsReadFromElsewhere() {
+        List<LaneState> lanes = Stream.of(input(7, 0), input(7, 0), input(8, 0), input(7, 50))
+                .map(input -> LaneState.atStartOf(new Job.Lane(0, input, 0)))
+                .toList();
+
+        assertThat(lanes.get(1).lane()).isEqualTo(lanes.get(0).lane());
+        assertThat(lanes.subList(1, 4)).map(LaneState::lane).doesNotHaveDuplicates();
+    }
+
+    @Test
     void stateOfAnotherPlanIsRefused() {
         Simulation simulation =
                 new Simulation(Workloads.of("old", Workloads.sql(COUNTS.formatted(30), false), 10, 3), 3, 10);
@@ -93,6 +129,10 @@ class SimulatedClusterTest {
         new Simulation(trial, trial.log().size(), mostAtOnce)
                 .runToEnd(roundsBetweenRestores)
                 .assertSameAs(trial.expected(), trial.title());
+    }
+
+    private static JobDescription.Input input(long streamId, long start) {
+        return new JobDescription.Input(1, JobDescription.Kind.PLAIN, "p.a", "a", streamId, List.of(start), List.of());
     }
 
     private static Job nextGeneration(Case trial, Set<Part> kept) {

@@ -167,7 +167,7 @@ final class Simulation implements Timers {
         int tasks = TASK_COUNTS[restores % TASK_COUNTS.length];
         List.of(readers, inputs).forEach(List::clear);
         List.of(stages, wires, answers).forEach(Map::clear);
-        Map<String, Job.Lane> lanes = job.lanes().stream().collect(Collectors.toMap(Job.Lane::name, lane -> lane));
+        Map<String, Job.Lane> lanes = job.lanes().stream().collect(Collectors.toMap(Job.Lane::identity, lane -> lane));
         for (int task = 0; task < tasks; task++) {
             List<LaneState> own = IntStream.iterate(task, index -> index < laneStates.size(), index -> index + tasks)
                     .mapToObj(laneStates::get)

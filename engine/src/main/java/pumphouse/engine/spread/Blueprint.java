@@ -11,7 +11,7 @@ import pumphouse.sql.plan.Plan;
  * What each task of an application is made from.
  *
  * @param generation rises whenever the plan is changed
- * @param kept the parts that may take their state from an earlier generation
+ * @param kept the parts that may take their state from an earlier generation: see {@link Moves}
  */
 public record Blueprint(
         Plan plan, Setup setup, List<? extends Tap> taps, Places places, long generation, Set<Part> kept) {

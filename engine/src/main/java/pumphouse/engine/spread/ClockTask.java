@@ -83,7 +83,7 @@ public final class ClockTask implements Task {
             bounds.add(new LongArrayList());
         }
         bounds.add(new LongArrayList());
-        restore(TaskState.read(blueprint, cut, keyGroups));
+        restore(TaskState.read(blueprint, keyGroups));
         inbox = new Inbox(cut, seat, floor);
     }
 

@@ -93,12 +93,17 @@ public final class Cut {
 
     /** Says which of a plan's steps would run in parallel, and by what key. */
     public static String explain(Plan plan) {
+        return CutText.of(of(plan));
+    }
+
+    /** One that only tells where the operators run. */
+    static Cut of(Plan plan) {
         Map<String, Batch> references = plan.references().stream()
                 .collect(Collectors.toMap(
                         ReferenceTable::name,
                         table -> Batch.empty(table.layout().schema())));
         Setup setup = new Setup(0, references, Map.of(), Set.of(), Set.of(), 1);
-        return CutText.of(new Cut(new OpenGraph(plan, setup), List.of()));
+        return new Cut(new OpenGraph(plan, setup), List.of());
     }
 
     public int outputStage() {

@@ -34,7 +34,7 @@ public final class OutputTask implements Task {
         if (seat.task() == 0) {
             cut.graph().parts().forEach(part -> counts.put(part, new Counts(0, 0, 0, 0)));
         }
-        TaskState.read(blueprint, cut, keyGroups)
+        TaskState.read(blueprint, keyGroups)
                 .getOrDefault(TaskState.OWN, List.of())
                 .forEach(state -> state.forEachEntry((order, input) -> count(Parcel.readCounts(input))));
     }

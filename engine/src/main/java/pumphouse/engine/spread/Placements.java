@@ -15,7 +15,7 @@ import pumphouse.engine.time.ReorderOperator;
 /**
  * Decides where each operator runs. An operator stays in its input's stage if the rows are already shared as it needs
  * them, and otherwise goes to the next. Its place depends only on its own part and on those upstream, so that a part
- * which a deploy keeps finds its state again.
+ * which a deploy keeps finds its state again. The readers of {@code error_stream} are the exception: see {@link Moves}.
  */
 final class Placements {
     private final OpenGraph graph;

@@ -43,7 +43,7 @@ public final class StageTask implements Task {
         inbox = new Inbox(cut, seat, Cause.BEFORE_ALL);
         outbox = new Outbox(cut, seat);
         segment = new Segment(blueprint, cut, seat, outbox);
-        segment.restore(TaskState.read(blueprint, cut, keyGroups));
+        segment.restore(TaskState.read(blueprint, keyGroups));
         links = cut.linksInto(seat.stage()).toList();
     }
 

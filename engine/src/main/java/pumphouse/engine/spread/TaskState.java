@@ -85,10 +85,8 @@ public final class TaskState {
      *
      * @throws IllegalArgumentException if they are of another format version, or of another plan in the same generation
      */
-    static Map<Key, List<SavedState>> read(Blueprint blueprint, Cut cut, List<byte[]> keyGroups) {
+    static Map<Key, List<SavedState>> read(Blueprint blueprint, List<byte[]> keyGroups) {
         Set<Part> kept = new HashSet<>(blueprint.kept());
-        // The readers of error_stream move whenever any part before them does.
-        cut.graph().nodes().stream().skip(cut.graph().errorNode()).forEach(node -> kept.remove(node.part()));
         kept.add(OWN.part);
         long digest = keyGroups.isEmpty() ? 0 : digestOf(blueprint);
         Map<Key, List<Gathered>> gathered = new HashMap<>();

@@ -47,9 +47,17 @@ public record Job(JobDescription description, Plan plan, Map<String, Batch> refe
 
     /** One partition of an input. Its number orders records of equal log time. */
     public record Lane(int number, JobDescription.Input input, int partition) {
-        /** Stays the same from one generation to the next. */
         public String name() {
             return input.topic() + "/" + partition;
+        }
+
+        /**
+         * What a savepoint knows it by. It stays the same from one generation to the next, unless the topic has been made
+         * again, or was left out for a while and is now read from another offset.
+         */
+        public String identity() {
+            return name() + " of " + input.streamId() + " from "
+                    + input.startOffsets().get(partition);
         }
     }
 

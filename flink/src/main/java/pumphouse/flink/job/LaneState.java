@@ -8,6 +8,7 @@ import pumphouse.engine.state.StateOutput;
 /**
  * Where to resume reading one lane.
  *
+ * @param lane its {@link Job.Lane#identity}
  * @param offset the next to read
  * @param logTime of the record before it
  * @param counted the records below this offset have been counted, and may be read a second time
@@ -15,7 +16,7 @@ import pumphouse.engine.state.StateOutput;
  */
 public record LaneState(String lane, long offset, long logTime, long counted, byte[] memory) implements Serializable {
     public static LaneState atStartOf(Job.Lane lane) {
-        return new LaneState(lane.name(), lane.input().startOffsets().get(lane.partition()), 0, 0, new byte[0]);
+        return new LaneState(lane.identity(), lane.input().startOffsets().get(lane.partition()), 0, 0, new byte[0]);
     }
 
     public static LaneState read(StateInput input) {

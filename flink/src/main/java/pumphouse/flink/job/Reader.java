@@ -128,7 +128,7 @@ public final class Reader implements Partitions.Receiver {
         Bookmark passed = bookmarks.getFirst();
         return IntStream.range(0, queues.size())
                 .mapToObj(index -> new LaneState(
-                        queues.get(index).lane().name(),
+                        queues.get(index).lane().identity(),
                         passed.offsets[index],
                         passed.logTimes[index],
                         queues.get(index).counted(),

@@ -65,7 +65,7 @@ final class HostedReader implements SourceReader<Envelope, LaneSplit> {
     /** Lanes that the job no longer reads are dropped. */
     @Override
     public void notifyNoMoreSplits() {
-        Map<String, Job.Lane> byName = job.lanes().stream().collect(Collectors.toMap(Job.Lane::name, lane -> lane));
+        Map<String, Job.Lane> byName = job.lanes().stream().collect(Collectors.toMap(Job.Lane::identity, lane -> lane));
         List<LaneState> states = dealt.stream()
                 .map(LaneSplit::state)
                 .filter(state -> byName.containsKey(state.lane()))

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Part;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
+import pumphouse.log.kafka.KafkaLog;
 
 /**
  * What a cluster keeps about an application besides what one machine would. It is written with each generation.
@@ -34,8 +35,16 @@ record Assignment(
 
     private static final String KEYS = "assignment/";
 
-    /** The fields are as in {@link JobDescription.Input}. */
-    record Origin(int number, long streamId, List<Long> startOffsets) {}
+    /** The fields are as in {@link JobDescription.Input}. A stream that this generation does not read has no offsets. */
+    record Origin(int number, long streamId, List<Long> startOffsets) {
+        Origin unread() {
+            return new Origin(number, streamId, List.of());
+        }
+
+        boolean isUnread() {
+            return startOffsets.isEmpty();
+        }
+    }
 
     static Optional<Assignment> find(StreamLog log, String application) {
         return log.value(KEYS + application)
@@ -50,6 +59,16 @@ record Assignment(
     Transaction addTo(Transaction transaction, StreamLog log, String application) {
         String key = keyOf(application);
         return transaction.expect(key, log.value(key).orElse(null)).put(key, VersionedJson.write(this));
+    }
+
+    /** Whether an earlier generation's job may still be running, because whatever runs it has not put this one in its place. */
+    boolean isUnapplied(KafkaLog log, String application) {
+        return isExternal
+                && generation > lineage
+                && TablesTopic.find(log, application)
+                        .flatMap(TablesTopic::lastMarker)
+                        .filter(last -> last.progress().generation() >= generation)
+                        .isEmpty();
     }
 
     Assignment withParallelism(int changed) {

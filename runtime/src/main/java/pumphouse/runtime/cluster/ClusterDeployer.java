@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 import pumphouse.connectors.StartPoint;
 import pumphouse.engine.Changes;
 import pumphouse.engine.Part;
+import pumphouse.engine.spread.Moves;
+import pumphouse.log.Bookmark;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Writes;
 import pumphouse.log.kafka.KafkaLog;
@@ -105,11 +107,7 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
         }
         Assignment base = goesOn ? roster.assignmentOf(name) : first(next, options);
         Set<Part> kept = new HashSet<>(verdict.changes.kept());
-        if (goesOn
-                && !base.isExternal()
-                && ended.map(Submission::from)
-                        .filter(from -> from.generation() == base.generation())
-                        .isEmpty()) {
+        if (goesOn && mayRestoreOlder(name, base, ended)) {
             kept.retainAll(base.kept());
         }
         commit(
@@ -119,12 +117,38 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
                         next.generation(),
                         base.lineage(),
                         kept,
-                        origins(base.inputs(), next, program),
+                        origins(base, next, program),
                         alerts(base.alerts(), verdict.changes, next, program),
                         options.parallelism() != null ? options.parallelism() : base.parallelism(),
                         options.isExternal(),
                         0));
-        return verdict.report;
+        return base.isExternal() ? withoutUnapplied(verdict, kept) : verdict.report;
+    }
+
+    /** Whether the next job's savepoint may be from before {@code base}, and so hold state that {@code base} gave up. */
+    private boolean mayRestoreOlder(String name, Assignment base, Optional<Submission> ended) {
+        return base.isExternal()
+                ? base.isUnapplied(log, name)
+                : ended.map(Submission::from)
+                        .filter(from -> from.generation() == base.generation())
+                        .isEmpty();
+    }
+
+    /** The report, but for the pumps that only a description which has not run yet has in common with this one. */
+    private static DeployReport withoutUnapplied(Verdict verdict, Set<Part> kept) {
+        DeployReport report = verdict.report;
+        List<String> empty = verdict.changes.kept().stream()
+                .filter(part -> part.isPump() && !kept.contains(part))
+                .map(Part::pump)
+                .toList();
+        if (empty.isEmpty()) {
+            return report;
+        }
+        List<String> still =
+                report.kept().stream().filter(pump -> !empty.contains(pump)).toList();
+        return new DeployReport(report.name(), false, still, report.rebuilt(), null, report.warnings())
+                .withWarnings(List.of("The last description has not run, so this one begins with no state for "
+                        + Wording.list(empty, "and") + ". Apply this one in its place."));
     }
 
     private Verdict afresh(@Nullable Compilation old, Program program) {
@@ -136,7 +160,10 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
     }
 
     private Verdict following(Compilation old, Deployment deployment, Program program) {
-        Changes changes = Compilation.changes(old, program);
+        Changes asOnOneMachine = Compilation.changes(old, program);
+        Changes changes = old.compiled()
+                .map(previous -> Moves.applyTo(asOnOneMachine, previous.plan(), program.plan()))
+                .orElse(asOnOneMachine);
         TableChanges tables = TableChanges.withoutPast(
                 log, program, old, changes.kept(), old.stored().texts().equals(deployment.texts()));
         if (!deployment.discard()) {
@@ -204,11 +231,12 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
                 0);
     }
 
-    /** A stream that has been deleted and made again is another input. */
-    private Map<String, Assignment.Origin> origins(
-            Map<String, Assignment.Origin> known, StoredApplication next, Program program) {
-        Map<String, Assignment.Origin> origins = new TreeMap<>(known);
-        for (String name : Roster.inputsOf(program)) {
+    /** A stream that has been deleted and made again is another input. One that is read again only keeps its number. */
+    private Map<String, Assignment.Origin> origins(Assignment base, StoredApplication next, Program program) {
+        List<String> inputs = Roster.inputsOf(program);
+        Map<String, Assignment.Origin> origins = new TreeMap<>(base.inputs());
+        origins.replaceAll((name, origin) -> inputs.contains(name) ? origin : origin.unread());
+        for (String name : inputs) {
             StreamInfo stream = generations.registry().ensureStream(name);
             Assignment.Origin before = origins.get(name);
             if (before == null || before.streamId() != stream.id()) {
@@ -222,21 +250,34 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
                             ApplicationException.Reason.INVALID,
                             "On a cluster, an application reads fewer than " + MOST_INPUTS + " streams in its life");
                 }
-                long from = program.intakes().stream()
-                        .filter(intake -> intake.stream().equals(name))
-                        .mapToLong(intake -> requireNonNull(
-                                next.startAfter().get(intake.source().name())))
-                        .min()
-                        .orElse(Long.MAX_VALUE);
                 origins.put(
                         name,
                         new Assignment.Origin(
                                 number,
                                 stream.id(),
-                                log.bookmarkBefore(stream, from).positions()));
+                                startIn(stream, next, program).positions()));
+            } else if (before.isUnread()) {
+                // What the job read before is not read twice, and retention does not spare it.
+                Bookmark read = log.committedBy(Descriptions.groupOf(log, next.name(), base), stream);
+                Bookmark start = startIn(stream, next, program);
+                List<Long> offsets = stream.shards().stream()
+                        .map(shard -> Math.max(read.in(shard.number()), start.in(shard.number())))
+                        .toList();
+                origins.put(name, new Assignment.Origin(before.number(), stream.id(), offsets));
             }
         }
         return origins;
+    }
+
+    private Bookmark startIn(StreamInfo stream, StoredApplication next, Program program) {
+        return log.bookmarkBefore(
+                stream,
+                program.intakes().stream()
+                        .filter(intake -> intake.stream().equals(stream.name()))
+                        .mapToLong(intake -> requireNonNull(
+                                next.startAfter().get(intake.source().name())))
+                        .min()
+                        .orElse(Long.MAX_VALUE));
     }
 
     private Map<String, String> alerts(

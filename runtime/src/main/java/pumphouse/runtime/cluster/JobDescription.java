@@ -44,7 +44,7 @@ public record JobDescription(
      * @param number orders records of equal log time. It is below 256, and the same in every generation
      * @param stream its name in messages
      * @param streamId its part in sequence numbers
-     * @param startOffsets one for each partition, used unless a savepoint knows the partition
+     * @param startOffsets one for each partition, used unless a savepoint is of a job that began it there too
      */
     public record Input(
             int number,

@@ -54,11 +54,14 @@ final class Roster {
         return Assignment.find(log, name).orElseThrow(() -> ApplicationException.notFound(name));
     }
 
-    /** The streams that any job reads. */
+    /** The streams that any job reads. One that is run from its description may be of any generation of its lineage. */
     List<StreamInfo> inputs() {
         return all().stream()
                 .flatMap(application -> application.compiled().stream())
-                .flatMap(program -> inputsOf(program).stream())
+                .flatMap(program -> Assignment.find(log, program.name())
+                        .filter(Assignment::isExternal)
+                        .map(described -> described.inputs().keySet().stream())
+                        .orElseGet(() -> inputsOf(program).stream()))
                 .distinct()
                 .flatMap(name -> log.stream(name).stream())
                 .toList();

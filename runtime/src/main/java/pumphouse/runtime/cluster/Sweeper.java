@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import pumphouse.log.Bookmark;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.Transaction;
@@ -18,7 +19,7 @@ import pumphouse.store.Store;
 
 /** Removes from Kafka and the store what no application needs. No deploy may be under way. */
 record Sweeper(KafkaLog log, Store store, Roster roster, Duties duties) {
-    /** Clears up after applications that have been dropped, and after generations that have ended. */
+    /** Clears up after applications that have been dropped, and after generations whose jobs have ended. */
     void sweep() {
         List<Compilation> applications = roster.all();
         Set<String> names = applications.stream()
@@ -30,15 +31,21 @@ record Sweeper(KafkaLog log, Store store, Roster roster, Duties duties) {
         Set<String> alerts = names.stream()
                 .flatMap(name -> roster.assignmentOf(name).alerts().values().stream())
                 .collect(Collectors.toSet());
+        Set<String> unapplied = names.stream()
+                .filter(name -> roster.assignmentOf(name).isUnapplied(log, name))
+                .collect(Collectors.toSet());
         log.streams().stream()
                 .filter(stream -> stream.name().startsWith(FiringAlerts.STREAMS) && !alerts.contains(stream.name()))
+                .filter(stream -> unapplied.stream()
+                        .noneMatch(name -> stream.name().startsWith(FiringAlerts.STREAMS + name + "/")))
                 .forEach(stream -> Writes.await(log.deleteStream(stream)));
         Registry registry = new Registry(log);
         registry.sweep();
-        new ConnectorLedger(log, registry)
-                .sweep(applications.stream()
-                        .flatMap(application -> application.awaitedStream().stream())
-                        .collect(Collectors.toSet()));
+        ConnectorLedger connectors = new ConnectorLedger(log, registry);
+        connectors.sweep(Stream.concat(
+                        applications.stream().flatMap(application -> application.awaitedStream().stream()),
+                        unapplied.stream().flatMap(connectors::streamsOf))
+                .collect(Collectors.toSet()));
     }
 
     /** Removes the records that are past their retention, and that no job, table writer or connector needs. */
@@ -73,6 +80,7 @@ record Sweeper(KafkaLog log, Store store, Roster roster, Duties duties) {
         Map<String, Bookmark> pins = new HashMap<>();
         application
                 .compiled()
+                .filter(program -> !assignment.isUnapplied(log, name))
                 .map(Roster::inputsOf)
                 .orElse(List.copyOf(assignment.inputs().keySet()))
                 .forEach(input -> log.stream(input)

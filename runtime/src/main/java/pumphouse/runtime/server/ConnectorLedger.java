@@ -69,9 +69,17 @@ public record ConnectorLedger(StreamLog log, Registry registry) {
         return pins;
     }
 
-    /** Deletes what no application uses, but for the streams of {@code samples}. No deploy may be under way. */
-    public void sweep(Set<String> samples) {
-        Set<String> streams = new HashSet<>(samples);
+    /** The hidden streams that an application's sources and sinks have, or had in an earlier generation. */
+    public Stream<String> streamsOf(String application) {
+        return log.streams().stream()
+                .map(StreamInfo::name)
+                .filter(name -> name.startsWith(Supply.streamOf(application, ""))
+                        || name.startsWith(StoredSink.STREAMS + application + "/"));
+    }
+
+    /** Deletes what no application uses, but for the {@code spared} streams. No deploy may be under way. */
+    public void sweep(Set<String> spared) {
+        Set<String> streams = new HashSet<>(spared);
         Set<String> ids = new HashSet<>();
         for (StoredApplication application : registry.all()) {
             application
