@@ -101,7 +101,9 @@ test('a restart of the server is shown, and the pages go on by themselves', asyn
   for (const each of pages) await expect(each.getByRole('row').nth(1)).toHaveText(/BEFORE$/);
 
   // The rows have brought a font, and one that the kill cut short would be a fault of the page.
-  await page.evaluate(async () => void (await document.fonts.ready));
+  await page.evaluate(async () => {
+    await document.fonts.ready;
+  });
   await server.kill();
   for (const each of pages) await expect(each.getByRole('alert')).toHaveText(/Connection lost/);
   await expect(page.getByRole('row').nth(1), 'what was known stays').toHaveText(/BEFORE$/);
