@@ -242,7 +242,8 @@ final class RunCommand extends Subcommand {
         Optional<Table> table = plan.tableFedBy(wanted);
         RowWriter results = RowWriter.of(
                 format == null ? customary : format, table.map(Table::schema).orElse(schema), out);
-        TableRows contents = table.map(stored -> new TableRows(stored, schema)).orElse(null);
+        TableRows contents = table.map(stored -> new TableRows(stored, schema, System::currentTimeMillis))
+                .orElse(null);
         return new RunOutput(
                 wanted, contents, results, errors == null ? null : Files.newOutputStream(errors), terminal);
     }

@@ -111,9 +111,10 @@ final class DuckDatabase implements Database {
                 case DECIMAL -> appender.append(BigDecimal.valueOf(word, type.scale()));
                 case REAL -> appender.append((float) Double.longBitsToDouble(word));
                 case DOUBLE -> appender.append(Double.longBitsToDouble(word));
-                case DATE -> appender.appendEpochDays((int) Math.floorDiv(word, StoredValues.DAY));
+                case DATE ->
+                    appender.appendEpochDays((int) Math.floorDiv(StoredValues.storable(word), StoredValues.DAY));
                 case TIME -> appender.appendDayMicros(word * 1000);
-                case TIMESTAMP -> appender.appendEpochMicros(word * 1000);
+                case TIMESTAMP -> appender.appendEpochMicros(StoredValues.storable(word) * 1000);
                 default -> appender.append(word);
             }
         }

@@ -94,11 +94,10 @@ final class GroupSink implements TableSink {
         measures.forEach(measure -> columns.putAll(measure.columns(storage.dialect())));
         List<String> storedOrder = storage.ensure(isNew, columns);
         measures.sort(Comparator.comparing(measure -> storedOrder.indexOf(measure.name())));
-        if (isNew) {
-            storage.index("btree", RUN);
-            storage.index(keys);
-            storage.index(axisKey(Table.Axes::time).stream().toList());
-        }
+        storage.index("btree", RUN);
+        storage.index(keys);
+        storage.index(axisKey(Table.Axes::time).stream().toList());
+        storage.settleIndexes();
         String table = layout.relation();
         run = Jdbc.number(storage.connection(), "SELECT COALESCE(max(" + RUN + "), 0) + 1 FROM " + table);
         firstUnmergedRun = run;

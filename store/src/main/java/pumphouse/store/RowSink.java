@@ -40,11 +40,10 @@ final class RowSink implements TableSink {
     @Override
     public void prepare(boolean isNew) throws SQLException {
         var unused = storage.ensure(isNew, storage.definitions(storedOrder));
-        if (isNew) {
-            Table.Axes axes = layout.table().axes();
-            storage.index(key);
-            storage.index(axes == null || axes.time() < 0 ? List.of() : List.of(axes.time()));
-        }
+        Table.Axes axes = layout.table().axes();
+        storage.index(key);
+        storage.index(axes == null || axes.time() < 0 ? List.of() : List.of(axes.time()));
+        storage.settleIndexes();
     }
 
     @Override

@@ -1,14 +1,17 @@
 package pumphouse.store;
 
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.SqlType;
 import pumphouse.sql.plan.Table;
@@ -31,6 +34,7 @@ final class Storage {
     private final Connection connection;
     private final Dialect dialect;
     private final Layout layout;
+    private final Map<String, String> indexes = new HashMap<>();
     private long newest = Long.MIN_VALUE;
     private long nextExpiry = Long.MIN_VALUE + 1;
 
@@ -90,7 +94,11 @@ final class Storage {
             }
         }
         if (layout.table().retention() > 0) {
-            Jdbc.texts(connection, "SELECT " + CHANGED + " FROM " + layout.relation() + " ORDER BY 1 DESC LIMIT 1")
+            long believed = System.currentTimeMillis() + Table.FURTHEST_AHEAD;
+            Jdbc.texts(
+                            connection,
+                            "SELECT %1$s FROM %2$s WHERE %1$s <= %3$s ORDER BY 1 DESC LIMIT 1"
+                                    .formatted(CHANGED, layout.relation(), believed))
                     .forEach(time -> saw(Long.parseLong(time)));
         }
         return present;
@@ -105,7 +113,7 @@ final class Storage {
     }
 
     /** Makes rows quick to find by these columns of the feed. One that may be too long for a B-tree is hashed instead. */
-    void index(List<Integer> columns) throws SQLException {
+    void index(List<Integer> columns) {
         List<String> ordered = new ArrayList<>();
         long room = MOST_ORDERED_CHARACTERS;
         for (int column : columns) {
@@ -123,15 +131,37 @@ final class Storage {
         }
     }
 
-    /** DuckDB scans faster than it keeps an index up. */
-    void index(String method, String columns) throws SQLException {
-        if (dialect == Dialect.POSTGRESQL) {
-            Jdbc.run(connection, "CREATE INDEX ON " + layout.relation() + " USING " + method + " (" + columns + ")");
+    /** Asks for an index, which {@link #settleIndexes} makes. */
+    void index(String method, String columns) {
+        String definition = layout.relation() + " USING " + method + " (" + columns + ")";
+        UUID digest = UUID.nameUUIDFromBytes(definition.getBytes(StandardCharsets.UTF_8));
+        indexes.put("by_" + digest.toString().replace('-', '_'), definition);
+    }
+
+    /**
+     * Makes the indexes that were asked for, and drops any other: a key that has been widened may have outgrown its B-tree.
+     * DuckDB gets none, since it scans faster than it keeps one up.
+     */
+    void settleIndexes() throws SQLException {
+        if (dialect != Dialect.POSTGRESQL) {
+            return;
+        }
+        Map<String, String> missing = new HashMap<>(indexes);
+        for (String name : Jdbc.texts(
+                connection,
+                "SELECT relname FROM pg_index JOIN pg_class ON oid = indexrelid WHERE indrelid = %s::regclass"
+                        .formatted(Dialect.literal(layout.relation())))) {
+            if (missing.remove(name) == null) {
+                Jdbc.run(connection, "DROP INDEX " + Database.INTERNAL + "." + Dialect.quote(name));
+            }
+        }
+        for (Map.Entry<String, String> index : missing.entrySet()) {
+            Jdbc.run(connection, "CREATE INDEX " + index.getKey() + " ON " + index.getValue());
         }
     }
 
     void saw(long rowtime) {
-        newest = Math.max(newest, rowtime);
+        newest = Table.newestForRetention(newest, rowtime, System::currentTimeMillis);
     }
 
     /** If it is time to apply retention, the ROWTIME before which a change is too old. */

@@ -25,6 +25,7 @@ import pumphouse.rows.GeoPoint;
 import pumphouse.rows.ObjectColumn;
 import pumphouse.rows.Schema;
 import pumphouse.rows.SqlType;
+import pumphouse.rows.TypeKind;
 
 /** Between values in the form of {@link Column#get}, and what a store takes and gives. */
 final class StoredValues {
@@ -32,7 +33,24 @@ final class StoredValues {
 
     private static final long NANOS_PER_MILLI = 1_000_000;
 
+    /** Both stores hold the times between these. */
+    private static final long EARLIEST = LocalDate.of(-4000, 1, 1).toEpochDay() * DAY;
+
+    private static final long LATEST = LocalDate.of(200_000, 1, 1).toEpochDay() * DAY;
+
     private StoredValues() {}
+
+    /** The nearest date or timestamp that a store can hold. */
+    static long storable(long millis) {
+        return Math.max(EARLIEST, Math.min(LATEST, millis));
+    }
+
+    private static String date(long millis) {
+        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(storable(millis), DAY));
+        return date.getYear() > 0
+                ? date.toString().replace("+", "")
+                : String.format(Locale.ROOT, "%04d-%2$tm-%2$td (BC)", 1 - date.getYear(), date);
+    }
 
     /** PostgreSQL's text cannot hold U+0000, and both stores are to give the same answers. */
     static String storable(String text) {
@@ -53,9 +71,9 @@ final class StoredValues {
             case DECIMAL -> BigDecimal.valueOf(word, type.scale()).toPlainString();
             case REAL -> Float.toString((float) Double.longBitsToDouble(word));
             case DOUBLE -> Double.toString(Double.longBitsToDouble(word));
-            case DATE -> LocalDate.ofEpochDay(Math.floorDiv(word, DAY)).toString();
+            case DATE -> date(word);
             case TIME -> DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(word * NANOS_PER_MILLI));
-            case TIMESTAMP -> text(SqlType.DATE, word) + " " + text(SqlType.TIME, Math.floorMod(word, DAY));
+            case TIMESTAMP -> date(word) + " " + text(SqlType.TIME, Math.floorMod(storable(word), DAY));
             default -> Long.toString(word);
         };
     }
@@ -76,6 +94,9 @@ final class StoredValues {
         }
         if (value instanceof byte[] bytes) {
             return ByteBuffer.wrap(bytes);
+        }
+        if (value instanceof Long word && (type.kind() == TypeKind.TIMESTAMP || type.kind() == TypeKind.DATE)) {
+            return storable(word);
         }
         boolean negativeZero = type.kind().isFloating() && value instanceof Long word && word == Long.MIN_VALUE;
         return negativeZero ? (Object) 0L : value;

@@ -2,9 +2,9 @@ package pumphouse.engine.table;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.expression.Projection;
@@ -37,13 +37,17 @@ public final class TableRows {
 
     private final Table table;
     private final Schema feed;
+    private final LongSupplier clock;
 
     private final Deque<Batch> appended = new ArrayDeque<>();
     private final @Nullable Operator groups;
     private final List<RowException> failures = new ArrayList<>();
     private long newest = Bounds.NONE;
+    private boolean hasRows;
 
-    public TableRows(Table table, Schema feed) {
+    /** The clock only keeps rows from the future out of the retention's count. */
+    public TableRows(Table table, Schema feed, LongSupplier clock) {
+        this.clock = clock;
         this.table = table;
         this.feed = feed;
 
@@ -53,14 +57,18 @@ public final class TableRows {
     /** Takes the next rows of the feed. Returns those that are final already, as rows added to a table for ever are. */
     public List<Batch> add(Batch rows, long[] rowtimes) {
         Batch timed = rows.with(List.of(new WordColumn(rowtimes, new boolean[rows.size()])));
-        newest = Math.max(newest, Arrays.stream(rowtimes, 0, rows.size()).max().orElse(Bounds.NONE));
+        hasRows |= rows.size() > 0;
+        for (int row = 0; row < rows.size() && table.retention() > 0; row++) {
+            newest = Table.newestForRetention(newest, rowtimes[row], clock);
+        }
         if (groups != null) {
             groups.process(List.of(Slice.at(timed, 0, 0, Bounds.constant(1, Bounds.NONE))));
         } else if (table.retention() == 0) {
             return List.of(rows);
         } else {
             appended.addLast(timed);
-            while (retained(appended.getFirst(), null, feedColumns()).size() == 0) {
+            while (!appended.isEmpty()
+                    && retained(appended.getFirst(), null, feedColumns()).size() == 0) {
                 appended.removeFirst();
             }
         }
@@ -79,7 +87,7 @@ public final class TableRows {
                     .toList();
         }
         Table.Grouped shape = table.asGroups().orElseThrow();
-        Operator closing = newest == Bounds.NONE && shape.keyCount() == 0 ? grouping(shape, true) : groups;
+        Operator closing = !hasRows && shape.keyCount() == 0 ? grouping(shape, true) : groups;
         Batch closed = closing.process(List.of(Slice.empty(timedFeed(), Bounds.constant(1, Bounds.END))))
                 .rows();
         Batch rows = retained(closed, shape.having(), shape.columns());

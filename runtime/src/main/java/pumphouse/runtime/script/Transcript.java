@@ -44,7 +44,7 @@ final class Transcript implements Output {
     /** What the table or view that {@code stream} feeds holds now; empty if it feeds none. */
     Optional<List<Row>> tableRows(String stream) {
         return plan.tableFedBy(stream).map(table -> {
-            TableRows contents = new TableRows(table, requireNonNull(schemas.get(stream)));
+            TableRows contents = new TableRows(table, requireNonNull(schemas.get(stream)), System::currentTimeMillis);
             List<Batch> batches = new ArrayList<>();
             feeds.getOrDefault(stream, List.of()).forEach(fed -> batches.addAll(contents.add(fed.rows, fed.rowtimes)));
             batches.addAll(contents.finish());

@@ -58,10 +58,7 @@ class StoredRowsTest extends WithTables {
                 CREATE MATERIALIZED VIEW extremes AS SELECT i, m, MIN(a) AS a, MAX(d) AS d, MIN(f) AS f, MAX(i) AS most, MIN(j) AS j, MAX(h) AS h
                   FROM CHANGES(kinds) GROUP BY i, m;
                 """);
-        String longKey = new Random(1)
-                .ints(6_000, 'a', 'z')
-                .mapToObj(Character::toString)
-                .collect(Collectors.joining());
+        String longKey = longKey();
         put("{'k':'\\t\\n\\\\N\\u0027😀\\u0000'}", "{'k':'" + longKey + "'}");
         String key = "\t\n\\N'😀\0";
         String fromCache = lookup("kinds", key);
@@ -147,6 +144,48 @@ class StoredRowsTest extends WithTables {
     }
 
     @Test
+    void aRowFromTheFarFutureMakesNoOtherExpire() {
+        server.deploy("CREATE SOURCE events (k VARCHAR, n BIGINT, t TIMESTAMP) WITH (rowtime = 't');"
+                + LATEST.formatted("WITH (retention = '1 day')"));
+        put("{'k':'a','n':1,'t':'2024-01-01 10:00:00'}", "{'k':'b','n':2,'t':'9000-01-01 00:00:00'}");
+        server.restartAfter(() -> {});
+        put("{'k':'c','n':3,'t':'2024-01-01 20:00:00'}");
+        assertThat(query("SELECT * FROM every_row")).containsExactly("a 1", "b 2", "c 3");
+
+        put("{'k':'d','n':4,'t':'2024-01-02 15:00:00'}");
+        assertThat(query("SELECT * FROM totals")).containsExactly("b 2", "c 3", "d 4");
+    }
+
+    @Test
+    void timesFarFromOursStopNoTable() {
+        server.deploy(EVENTS + """
+                CREATE TABLE times (t TIMESTAMP PRIMARY KEY, d DATE, k VARCHAR);
+                CREATE PUMP keep AS INSERT INTO times SELECT STREAM TO_TIMESTAMP(n), CAST(TO_TIMESTAMP(n) AS DATE), k FROM events;
+                """);
+        put("{'k':'a','n':-62162121600000}", "{'k':'b','n':253402300800000}");
+        put("{'k':'c','n':1700000000000000000}", "{'k':'d','n':1700000000000000001}");
+
+        assertThat(
+                        query(
+                                "SELECT k, CAST(extract(year FROM t) AS INTEGER), CAST(d - DATE '1970-01-01' AS INTEGER) FROM times WHERE k > 'a'"))
+                .containsExactly("b 10000 2932897", "d 200000 72328972");
+        assertThat(query("SELECT CAST(d - DATE '1970-01-01' AS INTEGER) FROM times WHERE k = 'a'"))
+                .containsExactly("-719469");
+    }
+
+    @Test
+    void aKeyThatIsWidenedTakesLongValues() {
+        String sql = EVENTS
+                + "CREATE TABLE t (k %s PRIMARY KEY); CREATE PUMP p AS INSERT INTO t SELECT STREAM k FROM events;";
+        server.deploy(sql.formatted("VARCHAR(64)"));
+        put("{'k':'a'}");
+        server.deploy(sql.formatted("VARCHAR"));
+        put("{'k':'" + longKey() + "'}");
+
+        assertThat(query("SELECT length(k) FROM t")).containsExactly("1", "6000");
+    }
+
+    @Test
     void retentionCountsFromARowsLastChange() {
         server.deploy(EVENTS + LATEST.formatted("WITH (retention = '1 minute')"));
         put("{'k':'a','n':1}", "{'k':'b','n':2}");
@@ -161,5 +200,10 @@ class StoredRowsTest extends WithTables {
         assertThat(query("SELECT * FROM every_row")).containsExactly("a 3", "c 4");
         assertThat(query("SELECT * FROM totals")).containsExactly("a 4", "c 4");
         assertThat(List.of(lookup("latest", "b"), lookup("totals", "b"))).containsOnly("none");
+    }
+
+    /** It does not compress to what a B-tree takes. */
+    private static String longKey() {
+        return new Random(1).ints(6_000, 'a', 'z').mapToObj(Character::toString).collect(Collectors.joining());
     }
 }

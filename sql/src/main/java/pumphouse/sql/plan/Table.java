@@ -1,9 +1,11 @@
 package pumphouse.sql.plan;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.rows.Schema;
@@ -30,6 +32,18 @@ public record Table(
         long retention,
         @Nullable Axes axes,
         Span place) {
+    /** A ROWTIME further ahead of the present than this is a mistake, and no time zone's doing. */
+    public static final long FURTHEST_AHEAD = Duration.ofDays(1).toMillis();
+
+    /** The time from which retention counts, once a row has come. A fast clock must not make the other rows expire. */
+    public static long newestForRetention(long newest, long rowtime, LongSupplier clock) {
+        if (rowtime <= newest) {
+            return newest;
+        }
+        long now = clock.getAsLong();
+        return rowtime > now + FURTHEST_AHEAD ? newest : Math.max(newest, Math.min(rowtime, now));
+    }
+
     /** What a view may do with its aggregates. Whatever it computes from keys alone becomes a further key. */
     public static final Set<Operation> STORE_OPERATIONS = Set.of(
             Operation.AND,
