@@ -201,6 +201,8 @@ class ServerCommandsTest extends WithServer {
                 assertThat(Invocation.of("tail", "app.counted", "--from", "earliest", "-n", round, "--server", address)
                                 .out())
                         .endsWith("{\"VISITS\":" + round + "}\n");
+                // A query makes DuckDB unpack its library.
+                Invocation.of("sql", "SELECT 1", "--server", address).exits(0);
                 process.toHandle().destroy();
                 assertThat(process.waitFor()).isZero();
                 assertThat(lines.lines()).isEmpty();

@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import pumphouse.api.analytics.AnalyticsService;
@@ -58,6 +59,8 @@ public final class Server implements Closeable {
         closers.push(deliveries::close);
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(Listener.EVENT_LOOPS)
+                // Loading classes on a busy machine takes longer than the default, which would warn at each start.
+                .setMaxEventLoopExecuteTime(TimeUnit.SECONDS.toNanos(30))
                 .setMaxWorkerExecuteTime(Long.MAX_VALUE)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)

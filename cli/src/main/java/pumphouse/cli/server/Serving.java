@@ -2,9 +2,11 @@ package pumphouse.cli.server;
 
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jline.utils.Signals;
 import pumphouse.api.rest.Deployments;
 import pumphouse.api.server.Server;
 import pumphouse.api.server.Settings;
@@ -30,16 +32,21 @@ final class Serving {
         }
     }
 
-    /** Tells its addresses, and blocks until a signal ends the process, which first runs {@code stop}. */
+    /** Tells its addresses, blocks until a signal asks the process to end, and then runs {@code stop}. */
     static int untilStopped(Server server, Runnable stop, Terminal terminal) {
-        // A JVM that a signal stops exits with 128 plus its number, unless it is halted first.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+        // Left to Java, a signal gives the status 128 plus its number. Halting instead would leave DuckDB's library in
+        // the temporary folder.
+        Semaphore signalled = new Semaphore(0);
+        for (String signal : List.of("INT", "TERM", "HUP")) {
+            Signals.register(signal, signalled::release);
+        }
+        try {
+            terminal.tell("Tables and views are at " + server.postgresAddress());
+            terminal.print("Pumphouse is serving at " + server.address());
+            signalled.acquireUninterruptibly();
+        } finally {
             stop.run();
-            Runtime.getRuntime().halt(ExitStatus.DONE);
-        }));
-        terminal.tell("Tables and views are at " + server.postgresAddress());
-        terminal.print("Pumphouse is serving at " + server.address());
-        new Semaphore(0).acquireUninterruptibly();
+        }
         return ExitStatus.DONE;
     }
 }
