@@ -19,7 +19,6 @@ import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.Transaction;
 import pumphouse.runtime.files.FileContents;
-import pumphouse.runtime.files.FileRecords;
 import pumphouse.runtime.files.Input;
 import pumphouse.runtime.files.Sample;
 import pumphouse.runtime.server.ApplicationControl;
@@ -31,7 +30,6 @@ import pumphouse.sql.text.SqlText;
 
 /** The routes whose body is a file as a person has it, and whose parameter {@code file} is its name. */
 record UploadRoutes(StreamLog log, ApplicationControl applications) {
-    private static final int MOST_RECORDS = 500_000;
     private static final int FAULTS_SHOWN = 5;
 
     /** Puts the file's records, all or none, in the form that the stream's application reads. */
@@ -42,16 +40,10 @@ record UploadRoutes(StreamLog log, ApplicationControl applications) {
             FileContents file = reading(() -> FileContents.read(
                     nameOf(call),
                     call.body(),
-                    StreamRoutes.declaredLayout(applications, stream).orElse(null),
-                    MOST_RECORDS));
+                    StreamRoutes.declaredLayout(applications, stream).orElse(null)));
             if (!file.isWhole()) {
                 throw new RestException(
-                        413,
-                        "TOO_LARGE",
-                        "body",
-                        "The file has over %d records, over %d MB of them, or one over %d MB. Use pumphouse put"
-                                .formatted(
-                                        MOST_RECORDS, FileContents.MOST_BYTES >> 20, FileRecords.LARGEST_RECORD >> 20));
+                        413, "TOO_LARGE", "body", "The file has " + FileContents.EXCESS + ". Use pumphouse put");
             }
             List<NewRecord> records = file.records().stream()
                     .map(data -> new NewRecord(IngestBody.keyFrom(data), data))

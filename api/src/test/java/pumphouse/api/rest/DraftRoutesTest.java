@@ -23,6 +23,8 @@ class DraftRoutesTest extends WithConsole {
               SELECT STREAM SUM(n) FROM numbers GROUP BY STEP(ROWTIME BY INTERVAL '1' MINUTE);
             CREATE SINK copies FROM numbers;
             """;
+    private static final String HOARD = SOURCE + """
+            SELECT STREAM MAX(LPAD(CAST(n AS VARCHAR), 4000, 'x')) OVER (PARTITION BY n ROWS UNBOUNDED PRECEDING) AS text FROM numbers;""";
 
     private JsonNode check(ObjectNode draft) {
         return send("POST /api/drafts/check", draft.toString()).has(200).json();
@@ -121,8 +123,7 @@ class DraftRoutesTest extends WithConsole {
     void previewsAreBoundedInRecordsStateNumberAndAge() {
         send("PUT /api/streams/numbers").has(201);
         String first = preview(draft(SUMS));
-        String hoarder = preview(draft(SOURCE + """
-                SELECT STREAM MAX(LPAD(CAST(n AS VARCHAR), 4000, 'x')) OVER (PARTITION BY n ROWS UNBOUNDED PRECEDING) AS text FROM numbers;"""));
+        String hoarder = preview(draft(HOARD));
         put("numbers", numbers(0, 25_000));
 
         assertThat(lines(JSON.createArrayNode().add(get(first)), "state", "records", "skipped_records"))
@@ -169,6 +170,35 @@ class DraftRoutesTest extends WithConsole {
         send("POST /api/drafts/discover?file=empty.csv", "").blames(400, "body");
         send("POST /api/streams/my_trips/file", "stop;fare\n" + "a;1\n".repeat(500_001))
                 .has(413);
+    }
+
+    private String previewOfSample(String sql, String name, String content) {
+        ObjectNode draft = draft(sql);
+        withFile(draft.putObject("sample"), name, content);
+        return preview(draft);
+    }
+
+    private List<String> errorsOf(String preview) {
+        return lines(get(preview + "/streams/error_stream/rows").get("rows"), "values/MESSAGE");
+    }
+
+    @Test
+    void aPreviewTakesAWholeSampleAndTellsWhatItLeavesOut() {
+        String csv = previewOfSample(SUMS, "n.csv", "n,Odd name\nmany,a\n" + "1,a\n".repeat(25_000));
+        assertThat(column(get(csv + "/streams/sums/rows"), "total")).containsExactly("25000");
+        assertThat(errorsOf(csv)).singleElement().asString().contains("n.csv:2", "many");
+
+        String json = previewOfSample(SUMS, "n.json", "{\"n\":1}\n{\"n\":\"many\"}\n{\"n\" 2}\n{\"n\":3}\n");
+        assertThat(column(get(json + "/streams/sums/rows"), "total")).containsExactly("4");
+        assertThat(errorsOf(json)).as("each is told once").hasSize(2);
+
+        String tooMany = previewOfSample(SUMS, "n.json", "{\"n\":1}\n".repeat(500_001));
+        assertThat(column(get(tooMany + "/streams/sums/rows"), "total")).containsExactly("500000");
+        assertThat(errorsOf(tooMany)).singleElement().asString().contains("Only its first 500000 records");
+
+        JsonNode hoarder = get(previewOfSample(HOARD, "n.json", numbers(0, 25_000)));
+        assertThat(hoarder.get("problem").asText()).contains("32 MB");
+        assertThat(hoarder.get("records").asInt()).isEqualTo(10_000);
     }
 
     @Test

@@ -25,6 +25,9 @@ public record FileRecords(@Nullable RecordLayout source, Options stated) {
     /** A request takes 16 MB, and base64 makes a record a third larger. */
     public static final int LARGEST_RECORD = 11 << 20;
 
+    /** Ends the fault of a record that is not sent. */
+    static final String LEFT_OUT = " (left out)";
+
     /** Takes the records, in order. It must refuse one over {@link #LARGEST_RECORD}. */
     public interface Destination {
         void add(byte[] record) throws IOException;
@@ -50,7 +53,7 @@ public record FileRecords(@Nullable RecordLayout source, Options stated) {
             for (List<RecordCutter.Piece> pieces; (pieces = cutter.next()) != null; records.flush()) {
                 for (RecordCutter.Piece piece : pieces) {
                     if (piece.fault() != null) {
-                        faults.accept(piece.fault() + (piece.isRecord() ? " (put as it is)" : " (left out)"));
+                        faults.accept(piece.fault() + (piece.isRecord() ? " (put as it is)" : LEFT_OUT));
                     }
                     if (piece.isRecord()) {
                         records.add(piece.data());

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pumphouse.engine.Dataflow;
+import pumphouse.engine.Fault;
 import pumphouse.engine.Setup;
 import pumphouse.engine.Step;
 import pumphouse.log.LogRecord;
@@ -35,7 +36,7 @@ import pumphouse.sql.plan.Source;
  * nobody looks, and it jumps ahead in a stream that is faster than its watcher. Any thread may call any method.
  */
 public final class Preview {
-    /** From each stream, at the start and in each advance. */
+    /** From each stream, at the start and in each advance; and from a sample, between two checks of the state's size. */
     static final int MOST_RECORDS = 10_000;
 
     static final long MOST_STATE_BYTES = 32 << 20;
@@ -135,13 +136,27 @@ public final class Preview {
     private void takeSample(Deployment.File sample, Intake intake) {
         StreamInfo stream = new StreamInfo(0, sample.name(), time, Duration.ZERO, List.of(), 0, new TreeMap<>());
         FileContents contents = FileContents.read(
-                sample.name(), sample.content(), intake.source().layout(), MOST_RECORDS);
+                sample.name(), sample.content(), intake.source().layout());
         List<LogRecord> records = new ArrayList<>();
         for (byte[] data : contents.records()) {
             records.add(new LogRecord(
                     stream.id(), intake.share().index(), records.size() + 1, time, "", data, NewRecord.NO_ROWTIME));
         }
-        take(records, List.of(new SourceReader(intake.unsupplied(), stream, 0)));
+        contents.omissions().forEach(omission -> report(intake, omission));
+        List<SourceReader> reader = List.of(new SourceReader(intake.unsupplied(), stream, 0));
+        for (int from = 0; from < records.size() && dataflow != null; from += MOST_RECORDS) {
+            take(records.subList(from, Math.min(from + MOST_RECORDS, records.size())), reader);
+        }
+        if (!contents.isWhole()) {
+            report(
+                    intake,
+                    "%s has %s. Only its first %d records are used"
+                            .formatted(sample.name(), FileContents.EXCESS, records.size()));
+        }
+    }
+
+    private void report(Intake intake, String problem) {
+        run(running -> running.report(time, new Fault(intake.source().name(), true, problem, time, new byte[0])));
     }
 
     /** A record may have been dated before the last heartbeat, and yet have been committed after it. */
