@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { button, expect, expectStored, region, runQuery, test, tipValue, write } from './fixtures';
 
 test('a bad record is found, and replayed once the SQL is mended', async ({ page, server }) => {
@@ -24,6 +27,18 @@ CREATE PUMP weigh AS INSERT INTO weighed SELECT STREAM CAST(weight AS VARCHAR) F
   await expect(region(page, 'Rows of weighed').getByRole('row').nth(1)).toHaveText(/heavy$/);
 });
 
+test('live rows show decimals as they are, within a record too', async ({ page, server }) => {
+  await server.deploy(
+    'till',
+    `CREATE SOURCE sales (price DECIMAL(6, 2));
+     CREATE STREAM prices (price DECIMAL(6, 2), shop GEO_POINT);
+     CREATE PUMP ring AS INSERT INTO prices SELECT STREAM price, GEO_POINT(51, 4) FROM sales;`,
+  );
+  await server.put('sales', ['{"price":12.50}']);
+  await page.goto(`${server.url}/#/applications/till`);
+  await expect(region(page, 'Rows of prices').getByRole('row').nth(1)).toHaveText(/12\.50\{"lat":51\.0,"lon":4\.0\}$/);
+});
+
 test('a late row is listed with its reason', async ({ page, server }) => {
   await server.deploy(
     'clock',
@@ -34,6 +49,12 @@ test('a late row is listed with its reason', async ({ page, server }) => {
   await server.put('ticks', [{ seen: '2024-05-01 10:05:00' }, { seen: '2024-05-01 10:00:00' }]);
   await page.goto(`${server.url}/#/applications/clock`);
   await expect(region(page, 'Bad and late rows').getByRole('listitem')).toHaveText([/10:00:00.*Late$/]);
+  await expect(page.getByText('0 bad rows · 1 late row')).toBeVisible();
+  await expect(page.locator('.node .bad')).toHaveText(['· 1 late']);
+  await page.getByRole('link', { name: 'Overview' }).click();
+  const listed = region(page, 'Applications').getByRole('row', { name: /^clock/ });
+  await expect(listed.getByRole('cell').last()).toHaveText('1');
+  await listed.getByRole('link').click();
 
   await button(page, 'Stop').click();
   await expect(page.getByText('Stopped')).toBeVisible();
@@ -41,6 +62,42 @@ test('a late row is listed with its reason', async ({ page, server }) => {
   await button(page, 'Drop').click();
   await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
   await expect(server.call('GET', '/applications/clock')).rejects.toThrow('no application');
+});
+
+test('a sink that cannot deliver is removed by a deploy or a drop, once its rows are given up', async ({
+  page,
+  server,
+}) => {
+  const hook = createServer((_, response) => response.writeHead(503).end()).listen(0, '127.0.0.1');
+  try {
+    await once(hook, 'listening');
+    const url = `http://127.0.0.1:${(hook.address() as AddressInfo).port}`;
+    const sink = (name: string) =>
+      `CREATE SINK ${name} FROM letters WITH (connector = 'webhook', url = '${url}', start = 'earliest');`;
+    const kept = `CREATE SOURCE letters (word VARCHAR); ${sink('north')}`;
+    await server.deploy('mail', `${kept} ${sink('south')}`);
+    await server.put('letters', [{ word: 'hello' }]);
+    await page.goto(`${server.url}/#/applications/mail`);
+    await expect(page.getByText(/^(north|south): .*503/i)).toHaveCount(2);
+
+    const dialog = page.getByRole('dialog');
+    const insist = async (action: string, refusal: RegExp) => {
+      await button(dialog, action).click();
+      await expect(dialog.getByRole('alert')).toContainText(refusal);
+      await dialog.getByLabel('undelivered rows').check();
+      await button(dialog, action).click();
+      await expect(dialog).toHaveCount(0);
+    };
+    await page.getByRole('link', { name: 'Edit SQL' }).click();
+    await write(page, kept);
+    await button(page, 'Deploy').click();
+    await insist('Deploy', /south has not yet delivered/i);
+    await button(page, 'Drop this application').click();
+    await insist('Drop', /north has not yet delivered/i);
+    await expect(server.call('GET', '/applications/mail')).rejects.toThrow('no application');
+  } finally {
+    hook.close();
+  }
 });
 
 test('a record that holds HTML is text on every page', async ({ page, server }) => {

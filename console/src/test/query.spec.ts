@@ -40,18 +40,24 @@ test('a query is charted, downloaded, and pinned to a dashboard that refreshes',
   expect(await server.call('GET', '/dashboards/my-dashboard')).toMatchObject({ panels: [] });
 });
 
-test('a grid shows long numbers exactly, and says when rows are left out', async ({ page, server }) => {
+test('a grid shows numbers exactly, and says when rows are left out', async ({ page, server }) => {
   await runQuery(
     page,
     server,
-    `SELECT 9007199254740993 AS a, 1234567890123.456789 AS b, '"12345678901234567890' AS c, NULL AS d`,
+    `SELECT 9007199254740993 AS a, 1234567890123.456789 AS b, '"12345678901234567890' AS c, NULL AS d,
+       12.50 AS e, 0.00000010 AS f`,
   );
   await expect(page.getByRole('cell')).toHaveText([
     '9007199254740993',
     '1234567890123.456789',
     '"12345678901234567890',
     'NULL',
+    '12.50',
+    '0.00000010',
   ]);
+  await page.getByRole('tab', { name: 'Number' }).click();
+  await expect(page.locator('.first-value')).toHaveText('9,007,199,254,740,993');
+  await page.getByRole('tab', { name: 'Grid' }).click();
 
   await runQuery(page, server, 'SELECT * FROM generate_series(1, 60000)');
   await expect(page.getByText('The first 50,000 rows')).toBeVisible();
@@ -61,6 +67,22 @@ test('a grid shows long numbers exactly, and says when rows are left out', async
 
   await runQuery(page, server, 'SELECT * FROM nowhere');
   await expect(page.getByRole('alert')).toContainText('nowhere');
+});
+
+test('a chart has a line or a bar for each identifier, but no line for each serial number', async ({
+  page,
+  server,
+}) => {
+  const readings = `(VALUES (1, DATE '2024-05-01', 7, 10), (2, DATE '2024-05-01', 12, 20), (3, DATE '2024-05-02', 7, 11),
+    (4, DATE '2024-05-02', 12, 21)) AS readings (id, seen, sensor_id, celsius)`;
+  const panels = [
+    { title: 'Lines', kind: 'chart', sql: `SELECT * FROM ${readings}` },
+    { title: 'Bars', kind: 'chart', sql: `SELECT celsius, sensor_id FROM ${readings} WHERE id < 3 ORDER BY id` },
+  ];
+  await server.call('PUT', '/dashboards/sensors', { version: 1, title: 'Sensors', panels });
+  await page.goto(`${server.url}/#/dashboards/sensors`);
+  await expect(region(page, 'Lines').locator('figcaption > span')).toHaveText(['sensor_id 7 11', 'sensor_id 12 21']);
+  await expect(region(page, 'Bars').locator('.track')).toHaveText(['7', '12']);
 });
 
 test('a panel that is wrong says why, and the others are drawn', async ({ page, server }) => {

@@ -18,6 +18,12 @@ export class ApiError extends Error {
   }
 }
 
+/** Whether `action` was refused because rows would be lost, and would go ahead with `discard`. */
+export function needsDiscard(action: 'deploy' | 'drop', error: Error | null): boolean {
+  if (!(error instanceof ApiError)) return false;
+  return `${error.message} ${error.refusal.hint ?? ''}`.toLowerCase().includes(`${action} with --discard`);
+}
+
 export class ConnectionError extends Error {
   constructor() {
     super('The server cannot be reached.');
@@ -31,6 +37,8 @@ export interface Call {
   /** A file is sent as it is, and anything else as JSON. */
   body?: object;
   accept?: string;
+  /** For an answer that holds rows: how many lists and objects enclose each of their values. */
+  valueDepth?: number;
   signal?: AbortSignal;
   /** In place of the secret that was signed in with. */
   secret?: string;
@@ -50,7 +58,8 @@ export function route(parts: TemplateStringsArray, ...names: string[]): string {
 export async function request<T>(path: string, call: Call = {}): Promise<T> {
   const text = await (await requestBlob(path, call)).text();
   try {
-    return (text ? parseExactly(text) : null) as T;
+    if (!text) return null as T;
+    return (call.valueDepth ? parseExactly(text, call.valueDepth) : JSON.parse(text)) as T;
   } catch {
     // A query that fails half way gives its reason, and no closing brace.
     const reason = /"error":(".*")\s*$/.exec(text.slice(-10_000))?.[1];

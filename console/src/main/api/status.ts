@@ -3,12 +3,12 @@ import { useQuery } from '@tanstack/react-query';
 import { EVERY } from './cache';
 import { request } from './http';
 import { measure, type Rate } from './rates';
-import type { Alert, Application, Connector, Stream, Table } from './types';
+import type { Alert, Application, Connector, Counts, Stream, Table } from './types';
 
 export interface MeasuredApplication extends Application {
   rate: Rate;
-  /** Rows that could not be decoded or computed, or that a sink refused. */
-  errors: number;
+  /** Rows that could not be decoded or computed, or that a sink refused. Late rows are not among them. */
+  bad: number;
   late: number;
   /** Sinks of every kind. */
   outputs: (Connector & { rate: Rate })[];
@@ -18,6 +18,10 @@ export type MeasuredStream = Stream & { rate: Rate };
 
 export function sum<T>(items: T[], part: (item: T) => number): number {
   return items.reduce((total, item) => total + part(item), 0);
+}
+
+export function badRowsOf({ errors, late_rows }: Counts): number {
+  return errors - late_rows;
 }
 
 function measured(application: Application): MeasuredApplication {
@@ -35,7 +39,7 @@ function measured(application: Application): MeasuredApplication {
       ['application', name],
       sum(sources, (source) => source.rows_out),
     ),
-    errors: sum(stages, (stage) => stage.errors) + sum(outputs, (sink) => sink.refused),
+    bad: sum(stages, badRowsOf) + sum(outputs, (sink) => sink.refused),
     late: sum(stages, (stage) => stage.late_rows),
     outputs: outputs.map((sink) => ({ ...sink, rate: measure(['sink', name, sink.name], sink.rows) })),
   };
@@ -75,7 +79,7 @@ export function useAlerts(application?: string) {
   return useQuery({
     queryKey: ['alerts', application],
     queryFn: ({ signal }) =>
-      request<{ firing: number; alerts: Alert[] }>('/alerts', { query: { application }, signal }),
+      request<{ firing: number; alerts: Alert[] }>('/alerts', { query: { application }, valueDepth: 4, signal }),
     refetchInterval: EVERY.live,
   });
 }

@@ -23,7 +23,8 @@ export interface Session {
   tiles: { url: string; attribution: string | null } | null;
 }
 
-export type Value = string | number | boolean | null | object;
+/** A list, an object and a number that JavaScript would write differently are given as their JSON text. */
+export type Value = string | number | boolean | null;
 
 export interface Column {
   name: string;
@@ -34,6 +35,7 @@ export interface Counts {
   name: string;
   rows_in: number;
   rows_out: number;
+  /** Late rows included. */
   errors: number;
   late_rows: number;
   state_bytes: number;

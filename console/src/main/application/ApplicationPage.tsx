@@ -29,7 +29,7 @@ export function ApplicationPage({ name }: { name: string }) {
 }
 
 function Details({ application }: { application: MeasuredApplication }) {
-  const { name, errors, late } = application;
+  const { name, bad, late } = application;
   const { data: graph, error } = useGraph(name);
   const { data: alerts } = useAlerts(name);
   const hasDashboard = useDashboards().data?.some((dashboard) => dashboard.name === name);
@@ -49,7 +49,7 @@ function Details({ application }: { application: MeasuredApplication }) {
           <StateBadge application={application} />
           <p className="muted small facts">
             {rate(application.rate.perSecond)} rows a second · lag {duration(application.lag_ms)} ·{' '}
-            {counted(errors, 'bad row')} · {counted(late, 'late row')}
+            {counted(bad, 'bad row')} · {counted(late, 'late row')}
           </p>
           <div className="actions">
             {hasDashboard && (

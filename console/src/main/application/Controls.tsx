@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { CircleStop, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { cache } from '../api/cache';
-import { request, route } from '../api/http';
+import { needsDiscard, request, route } from '../api/http';
 import type { Application } from '../api/types';
 import { go } from '../shell/route';
 import { Dialog } from '../ui/Dialog';
@@ -41,6 +41,7 @@ function DropDialog({ application: { name, tables }, onClose }: { application: A
     mutationFn: () => request(route`/applications/${name}`, { method: 'DELETE', query: { discard } }),
     onSuccess: () => go(''),
   });
+  const stored = tables?.names.join(', ');
   return (
     <Dialog
       title={`Drop ${name}?`}
@@ -49,10 +50,10 @@ function DropDialog({ application: { name, tables }, onClose }: { application: A
       actions={<button className="danger">Drop</button>}
     >
       <p>Its SQL, state and dashboard are removed for good. The streams that it reads stay.</p>
-      {tables && tables.names.length > 0 && (
+      {(Boolean(stored) || discard || needsDiscard('drop', drop.error)) && (
         <label className="option">
           <input type="checkbox" checked={discard} onChange={(event) => setDiscard(event.target.checked)} />
-          Discard the stored rows of {tables.names.join(', ')}
+          Discard {stored && `the stored rows of ${stored}, and `}any undelivered rows
         </label>
       )}
       <Problem error={drop.error} />

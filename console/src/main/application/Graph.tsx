@@ -4,6 +4,7 @@ import { useMemo } from 'react';
 import { EVERY } from '../api/cache';
 import { request, route } from '../api/http';
 import { measure } from '../api/rates';
+import { badRowsOf } from '../api/status';
 import type { GraphEdge, GraphNode } from '../api/types';
 import { brief, rate } from '../ui/format';
 import { NODE, place } from './layout';
@@ -100,7 +101,7 @@ export function Graph({ nodes, edges, selected, onSelect }: Props) {
 
 function Node({ node, x, y }: { node: Stage; x?: number; y?: number }) {
   const Icon = ICONS[node.kind];
-  const faults = node.errors + node.late_rows;
+  const bad = badRowsOf(node);
   return (
     <div className={`node ${node.kind}`} style={{ left: x, top: y, ...NODE }} title={node.name}>
       <Icon />
@@ -109,7 +110,8 @@ function Node({ node, x, y }: { node: Stage; x?: number; y?: number }) {
         <p className="clip muted">
           {node.kind}
           {node.joins.length > 0 && ` · joins ${node.joins.join(', ')}`}
-          {faults > 0 && <span className="bad"> · {brief(faults)} bad</span>}
+          {bad > 0 && <span className="bad"> · {brief(bad)} bad</span>}
+          {node.late_rows > 0 && <span className="bad"> · {brief(node.late_rows)} late</span>}
         </p>
       </div>
     </div>

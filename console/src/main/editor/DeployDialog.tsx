@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { ApiError, request, route } from '../api/http';
+import { needsDiscard, request, route } from '../api/http';
 import type { DeployReport } from '../api/types';
 import { Dialog } from '../ui/Dialog';
 import { counted, parseTime, utc } from '../ui/format';
@@ -20,10 +20,6 @@ interface Props {
 interface Upload {
   unreadable: number;
   warnings: string[];
-}
-
-function wouldLoseRows(error: Error | null): boolean {
-  return error instanceof ApiError && `${error.message} ${error.refusal.hint ?? ''}`.includes('--discard');
 }
 
 /** Shows what a deploy would do, and only then lets it be done. */
@@ -53,6 +49,8 @@ export function DeployDialog({ draft, isNew, onRename, onDeployed, onClose }: Pr
     },
   });
   const isReady = plan.isSuccess && name === draft.name && !deploy.isPending;
+  // Only the deploy itself finds out that a sink cannot deliver its rows.
+  const mayLoseRows = discard || needsDiscard('deploy', plan.error) || needsDiscard('deploy', deploy.error);
 
   if (deploy.data?.unreadable) {
     return (
@@ -87,12 +85,12 @@ export function DeployDialog({ draft, isNew, onRename, onDeployed, onClose }: Pr
         <Notice tone="warn">There is already an application called {name}. This replaces its SQL.</Notice>
       )}
       {plan.data && <Plan report={plan.data} />}
-      {plan.data?.outcome === 'updated' && !discard && <p className="muted small">No stored rows are lost.</p>}
+      {plan.data?.outcome === 'updated' && !mayLoseRows && <p className="muted small">No stored rows are lost.</p>}
       <Problem error={plan.error ?? deploy.error} />
-      {(discard || wouldLoseRows(plan.error)) && (
+      {mayLoseRows && (
         <label className="option">
           <input type="checkbox" checked={discard} onChange={(event) => setDiscard(event.target.checked)} />
-          Discard the stored rows that cannot be kept
+          Discard the stored rows that cannot be kept, and the undelivered rows of what is removed
         </label>
       )}
       {sample && (

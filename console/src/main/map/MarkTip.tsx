@@ -5,6 +5,8 @@ import { isFraction, numberOf, textOf } from '../results/result';
 const MOST_FIELDS = 10;
 const WIDTH = 250;
 const GAP = 14;
+/** Past this, a double has no room for four decimals. */
+const LARGEST_SHORTENED = 1e11;
 
 /** A ring around a mark, and its row on the side that has more room. */
 export function MarkTip({ columns, row, at, within }: { columns: Column[]; row: Value[]; at: Point; within: Point }) {
@@ -29,5 +31,6 @@ export function MarkTip({ columns, row, at, within }: { columns: Column[]; row: 
 
 function shortTextOf(column: Column, value: Value | undefined): string {
   const number = numberOf(value);
-  return isFraction(column) && Math.abs(number) >= 1 ? String(Number(number.toFixed(4))) : textOf(value);
+  const isShortened = isFraction(column) && Math.abs(number) >= 1 && Math.abs(number) < LARGEST_SHORTENED;
+  return isShortened ? String(Number(number.toFixed(4))) : textOf(value);
 }

@@ -42,7 +42,7 @@ export function useRollup(table: Table, question: 'history' | 'snapshot', query:
     queryKey: [question, table, query],
     queryFn: async ({ signal }) => {
       const path = route`/tables/${table.name}/${question}`;
-      const { rows } = await request<{ rows: Record<string, Value>[] }>(path, { query, signal });
+      const { rows } = await request<{ rows: Record<string, Value>[] }>(path, { query, valueDepth: 3, signal });
       return { query, result: fromObjects(table.columns, rows) };
     },
     enabled: query !== undefined,

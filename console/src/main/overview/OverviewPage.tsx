@@ -38,7 +38,7 @@ const APPLICATIONS: ListingColumn<MeasuredApplication>[] = [
   { title: 'State', cell: (application) => <StateBadge application={application} /> },
   { title: 'Rows/s', className: 'number', cell: ({ rate }) => <RateTrend {...rate} /> },
   { title: 'Lag', className: 'number lag wide-only', cell: ({ lag_ms }) => duration(lag_ms) },
-  { title: 'Errors', className: 'number', cell: ({ errors, late }) => <Faults count={errors + late} /> },
+  { title: 'Errors', className: 'number', cell: ({ bad, late }) => <Faults count={bad + late} /> },
 ];
 
 const STREAMS: ListingColumn<MeasuredStream>[] = [

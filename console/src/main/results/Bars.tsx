@@ -1,19 +1,20 @@
 import { rounded } from '../ui/format';
-import { isNumber, numberOf, textOf, type Result } from './result';
+import { isIdentifier, isNumber, numberOf, textOf, type Result } from './result';
 
 const MOST_BARS = 100;
 
-/** A bar for each row, named by its first column that is not a number. */
+/** A bar for each row, named by its first column that is not a number, or else by an identifier. */
 export function Bars({ label, result, value }: { label: string; result: Result; value: number }) {
-  const names = result.columns.findIndex((column) => !isNumber(column));
+  const words = result.columns.findIndex((column) => !isNumber(column));
+  const names = words < 0 ? result.columns.findIndex(isIdentifier) : words;
   const bars = result.rows
     .slice(0, MOST_BARS)
-    .map((row) => ({ name: textOf(row[Math.max(names, 0)]), size: numberOf(row[value]) }));
+    .map((row) => ({ name: textOf(row[Math.max(names, 0)]), size: numberOf(row[value]), text: textOf(row[value]) }));
   const longest = Math.max(...bars.map(({ size }) => Math.abs(size) || 0)) || 1;
   return (
     <div className="bars">
       <ul aria-label={label} tabIndex={0}>
-        {bars.map(({ name, size }, index) => (
+        {bars.map(({ name, size, text }, index) => (
           <li key={index}>
             <span className="track clip">
               <i
@@ -22,7 +23,7 @@ export function Bars({ label, result, value }: { label: string; result: Result; 
               />
               {name}
             </span>
-            <span className="number">{Number.isNaN(size) ? 'NULL' : rounded(size)}</span>
+            <span className="number">{Number.isNaN(size) ? text : rounded(text)}</span>
           </li>
         ))}
         {result.rows.length > MOST_BARS && <li className="muted">Only the first {MOST_BARS} rows are drawn.</li>}

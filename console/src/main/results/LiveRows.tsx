@@ -24,7 +24,7 @@ export function LiveRows({ label, path, note }: { label: string; path: string; n
   const [isPaused, setPaused] = useState(false);
   const { data: result, error } = useQuery({
     queryKey: ['rows', path],
-    queryFn: ({ signal }) => request<RecentRows>(path, { query: { limit: NEWEST }, signal }),
+    queryFn: ({ signal }) => request<RecentRows>(path, { query: { limit: NEWEST }, valueDepth: 4, signal }),
     select: newestFirst,
     refetchInterval: EVERY.live,
     enabled: !isPaused,

@@ -5,7 +5,7 @@ import { rounded } from '../ui/format';
 import { Empty } from '../ui/Page';
 import { Bars } from './Bars';
 import { Grid } from './Grid';
-import { isNumber, isTime, measuresOf, numberOf, textOf, type Result } from './result';
+import { isNumber, isTime, measuresOf, textOf, type Result } from './result';
 import { linesOf } from './series';
 import { TimeChart } from './TimeChart';
 
@@ -64,7 +64,7 @@ function FirstValue({ result: { columns, rows }, look }: Props) {
   const value = column && rows[0]?.[columns.indexOf(column)];
   return (
     <p className="figure first-value clip">
-      {!column || value == null ? '–' : isNumber(column) ? rounded(numberOf(value)) : textOf(value)}
+      {!column || value == null ? '–' : isNumber(column) ? rounded(textOf(value)) : textOf(value)}
       {look.unit && <small> {look.unit}</small>}
     </p>
   );

@@ -17,7 +17,7 @@ export async function runSql(sql: string, signal: AbortSignal): Promise<Result> 
     types: string[];
     rows: Value[][];
     more: boolean;
-  }>('/sql', { query: { types: true, limit: MOST_ROWS }, body: { sql }, signal });
+  }>('/sql', { query: { types: true, limit: MOST_ROWS }, body: { sql }, valueDepth: 3, signal });
   return { columns: columns.map((name, index) => ({ name, type: types[index] ?? '' })), rows, more };
 }
 
@@ -51,6 +51,10 @@ export const LATITUDE = /(^|_)lat(itude)?$/i;
 export const LONGITUDE = /(^|_)(lon|lng|long|longitude)$/i;
 const IDENTIFIER = /(^|_)id$/i;
 
+export function isIdentifier({ name }: Column): boolean {
+  return IDENTIFIER.test(name);
+}
+
 /** The columns worth drawing: numbers that are not coordinates or identifiers. */
 export function measuresOf(columns: Column[]): Column[] {
   return columns.filter(
@@ -65,6 +69,5 @@ export function numberOf(value: Value | undefined): number {
 }
 
 export function textOf(value: Value | undefined): string {
-  if (value === null || value === undefined) return 'NULL';
-  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+  return String(value ?? 'NULL');
 }

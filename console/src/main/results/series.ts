@@ -1,6 +1,6 @@
 /** From rows to the lines of a time chart. */
 import { parseTime } from '../ui/format';
-import { isNumber, isTime, measuresOf, numberOf, textOf, type Result } from './result';
+import { isIdentifier, isNumber, isTime, measuresOf, numberOf, textOf, type Result } from './result';
 
 export interface Lines {
   /** Milliseconds since 1970, rising. */
@@ -15,13 +15,17 @@ const MOST_LINES = 8;
 const LONG_SILENCE = 5;
 
 /**
- * The first time column is the axis. Each measure, or only `value`, is a line; the other columns that are not numbers
- * divide it into a line for each of their values.
+ * The first time column is the axis. Each measure, or only `value`, is a line; identifiers and the other columns that
+ * are not numbers divide it into a line for each of their values. A serial number, which differs in every row, does not.
  */
 export function linesOf({ columns, rows }: Result, value?: string): Lines {
   const time = columns.findIndex(isTime);
   const measures = value ? columns.filter(({ name }) => name === value) : measuresOf(columns);
-  const groups = columns.flatMap((column, index) => (isTime(column) || isNumber(column) ? [] : [index]));
+  const recurs = (index: number) => new Set(rows.map((row) => row[index])).size < rows.length;
+  const groups = columns.flatMap((column, index) => {
+    if (!isNumber(column)) return isTime(column) ? [] : [{ index, prefix: '' }];
+    return isIdentifier(column) && column.name !== value && recurs(index) ? [{ index, prefix: `${column.name} ` }] : [];
+  });
 
   const points = new Map<string, Map<number, number>>();
   let repeats = 0;
@@ -31,7 +35,7 @@ export function linesOf({ columns, rows }: Result, value?: string): Lines {
       const at = parseTime(textOf(row[time]));
       const number = numberOf(row[measureIndex]);
       if (Number.isNaN(at) || Number.isNaN(number)) continue;
-      const group = groups.map((index) => textOf(row[index]));
+      const group = groups.map(({ index, prefix }) => prefix + textOf(row[index]));
       const label = (group.length && measures.length === 1 ? group : [...group, measure.name]).join(' · ');
       const line = points.get(label) ?? new Map<number, number>();
       if (line.has(at)) repeats++;
@@ -40,7 +44,7 @@ export function linesOf({ columns, rows }: Result, value?: string): Lines {
   }
 
   const shown = [...points].slice(0, MOST_LINES);
-  if (groups.length) shown.sort(([one], [other]) => one.localeCompare(other));
+  if (groups.length) shown.sort(([one], [other]) => one.localeCompare(other, 'en', { numeric: true }));
   const times = [...new Set(shown.flatMap(([, line]) => [...line.keys()]))].sort((one, other) => one - other);
   const omissions = [
     points.size > MOST_LINES ? `Only ${MOST_LINES} of ${points.size} lines are drawn.` : '',

@@ -4,8 +4,9 @@ const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const fine = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-export function rounded(value: number): string {
-  return (Math.abs(value) >= 100 ? whole : fine).format(value);
+/** A number that is given as text keeps the digits that a double has no room for. */
+export function rounded(value: number | string): string {
+  return (Math.abs(Number(value)) >= 100 ? whole : fine).format(value as number | `${number}`);
 }
 
 export function brief(value: number): string {
