@@ -19,6 +19,7 @@ import pumphouse.engine.Part;
 import pumphouse.engine.spread.Moves;
 import pumphouse.log.Bookmark;
 import pumphouse.log.StreamInfo;
+import pumphouse.log.Transaction;
 import pumphouse.log.Writes;
 import pumphouse.log.kafka.KafkaLog;
 import pumphouse.runtime.server.ApplicationException;
@@ -28,6 +29,7 @@ import pumphouse.runtime.server.Deployment;
 import pumphouse.runtime.server.Generations;
 import pumphouse.runtime.server.Materials;
 import pumphouse.runtime.server.Placement;
+import pumphouse.runtime.server.PreprocessingChanges;
 import pumphouse.runtime.server.Program;
 import pumphouse.runtime.server.Registry;
 import pumphouse.runtime.server.StoredApplication;
@@ -91,15 +93,22 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
             program = generations.compile(deployment, materials);
         } catch (Materials.NoSampleYet waiting) {
             StoredApplication stored = finish.apply(generations.awaiting(deployment, previous, waiting));
-            commit(stored, first(stored, options));
+            commit(stored, first(stored, options), new Transaction());
             return DeployReport.waiting(deployment, old == null, waiting);
         }
-        boolean goesOn = old != null && old.stored().hasBegun() && (seek == null || isAhead(name, seek));
+        boolean goesOn = old != null && old.stored().hasBegun() && (seek == null || staysAhead(name, seek));
         Verdict verdict = goesOn ? following(requireNonNull(old), deployment, program) : afresh(old, program);
         long now = backlog.brokerTime();
+        Transaction opening = new Transaction();
         StoredApplication next = finish.apply(generations
                 .describe(
-                        deployment, program, materials, previous, seek, (stream, start) -> Math.min(start.time(), now))
+                        deployment,
+                        program,
+                        materials,
+                        previous,
+                        seek,
+                        (stream, start) -> Math.min(start.time(), now),
+                        opening)
                 .withTables(verdict.tables.placements()));
         Optional<Submission> ended = goesOn ? jobs.halt(name) : jobs.discard(name);
         if (old != null && !deployment.discard()) {
@@ -121,7 +130,8 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
                         alerts(base.alerts(), verdict.changes, next, program),
                         options.parallelism() != null ? options.parallelism() : base.parallelism(),
                         options.isExternal(),
-                        0));
+                        0),
+                opening);
         return base.isExternal() ? withoutUnapplied(verdict, kept) : verdict.report;
     }
 
@@ -168,6 +178,7 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
                 log, program, old, changes.kept(), old.stored().texts().equals(deployment.texts()));
         if (!deployment.discard()) {
             refuseStateLosses(old, changes);
+            old.compiled().ifPresent(before -> refuseFunctionChanges(before, program));
             backlog.refuseTableLosses(program.name(), tables.losses(), DISCARD);
         }
         Set<String> storages =
@@ -203,6 +214,25 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
                     "On a cluster, a changed pump starts with no state, so the open windows of %s would be lost. %s"
                             .formatted(Wording.list(pumps, "and"), DISCARD));
         }
+    }
+
+    private static void refuseFunctionChanges(Program before, Program after) {
+        List<String> sources = PreprocessingChanges.sourcesChanged(before, after);
+        if (!sources.isEmpty()) {
+            throw new ApplicationException(
+                    ApplicationException.Reason.IN_USE,
+                    "On a cluster, a source that gains or loses a function loses its place, so records of %s could be repeated or skipped. %s"
+                            .formatted(Wording.list(sources, "and"), DISCARD));
+        }
+    }
+
+    /** A running job is further than its last marker, so only one that has ended can tell that a seek goes forward. */
+    private boolean staysAhead(String name, StartPoint seek) {
+        if (!isAhead(name, seek)) {
+            return false;
+        }
+        var unused = jobs.halt(name);
+        return isAhead(name, seek);
     }
 
     /** Whether the job has not come to {@code seek}, so that it only has to skip records. */
@@ -309,9 +339,9 @@ record ClusterDeployer(KafkaLog log, Generations generations, Roster roster, Job
                 .collect(Collectors.toSet());
     }
 
-    private void commit(StoredApplication next, Assignment assignment) {
+    private void commit(StoredApplication next, Assignment assignment, Transaction opening) {
         TablesTopic.ensure(log, next.name());
-        Writes.await(log.commit(assignment.addTo(Registry.saving(next), log, next.name())));
+        Writes.await(log.commit(assignment.addTo(Registry.saving(next, opening), log, next.name())));
     }
 
     private static void refuseBackfill(Deployment deployment) {

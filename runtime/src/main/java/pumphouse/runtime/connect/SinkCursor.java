@@ -2,6 +2,7 @@ package pumphouse.runtime.connect;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import pumphouse.log.Writes;
  * @param parcels how many have been cut
  * @param rows how many have been delivered or refused
  * @param follows the position of the last record of the last run, or else the one after which the sink began
+ * @param repeats how many of the coming rows it passes over, having delivered them from another stream; null for none
  */
 public record SinkCursor(
         int version,
@@ -36,7 +38,9 @@ public record SinkCursor(
         long parcels,
         long rows,
         long refused,
-        long follows) {
+        long follows,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long repeats) {
     /** The prefix of the keys of cursors, which the sink's id follows. */
     public static final String KEYS = "sink/";
 
@@ -50,6 +54,12 @@ public record SinkCursor(
 
     /** Adds to {@code transaction} the cursor of a new sink. */
     public static Transaction create(Transaction transaction, String id, StreamInfo stream, Bookmark start) {
+        return create(transaction, id, stream, start, 0);
+    }
+
+    /** As above, for one that has already delivered the first {@code repeats} rows after {@code start}. */
+    public static Transaction create(
+            Transaction transaction, String id, StreamInfo stream, Bookmark start, long repeats) {
         return transaction.put(
                 KEYS + id,
                 StoredJson.encode(new SinkCursor(
@@ -61,7 +71,8 @@ public record SinkCursor(
                         0,
                         0,
                         0,
-                        positionOf(start, stream))));
+                        positionOf(start, stream),
+                        repeats == 0 ? null : repeats)));
     }
 
     public static Optional<SinkCursor> find(StreamLog log, String id) {
@@ -80,15 +91,29 @@ public record SinkCursor(
         SinkCursor cursor = find(log, id).orElseThrow();
         StreamInfo stream = cursor.streamIn(log);
         Bookmark place = log.bookmarkBefore(stream, to.time());
-        Writes.await(log.commit(new Transaction()
-                .put(
-                        KEYS + id,
-                        StoredJson.encode(cursor.at(place.toString(), null, 0).following(positionOf(place, stream))))));
+        SinkCursor moved = cursor.at(place.toString(), null, 0)
+                .following(positionOf(place, stream))
+                .withRepeats(0);
+        Writes.await(log.commit(new Transaction().put(KEYS + id, StoredJson.encode(moved))));
     }
 
     /** The sink needs every record after this. */
     public Bookmark bookmark() {
         return Bookmark.parse(from).orElseThrow();
+    }
+
+    /** How many of the rows after {@link #bookmark} are known to have been delivered. */
+    public int rowsIntoRun() {
+        return offer == null ? 0 : offer.first + offer.done;
+    }
+
+    public long repeatsLeft() {
+        return repeats == null ? 0 : repeats;
+    }
+
+    SinkCursor withRepeats(long left) {
+        return new SinkCursor(
+                version, writer, stream, from, offer, parcels, rows, refused, follows, left == 0 ? null : left);
     }
 
     static SinkCursor decode(byte[] stored) {
@@ -110,11 +135,12 @@ public record SinkCursor(
                 parcels + (next == null ? 0 : 1),
                 rows + done,
                 refused,
-                follows);
+                follows,
+                repeats);
     }
 
     SinkCursor following(long position) {
-        return new SinkCursor(version, writer, stream, from, offer, parcels, rows, refused, position);
+        return new SinkCursor(version, writer, stream, from, offer, parcels, rows, refused, position, repeats);
     }
 
     private static long positionOf(Bookmark start, StreamInfo stream) {
@@ -133,6 +159,6 @@ public record SinkCursor(
     }
 
     private SinkCursor with(Offer changed, long allRefused) {
-        return new SinkCursor(version, writer, stream, from, changed, parcels, rows, allRefused, follows);
+        return new SinkCursor(version, writer, stream, from, changed, parcels, rows, allRefused, follows, repeats);
     }
 }

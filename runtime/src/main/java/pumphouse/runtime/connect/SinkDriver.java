@@ -112,8 +112,8 @@ public final class SinkDriver extends Driver {
     @Override
     protected Duration step() throws Exception {
         Gathering records = gathering != null ? gathering : resume();
-        if (loaded == null) {
-            advance(records, 0);
+        if (loaded == null && advance(records, 0)) {
+            return Duration.ZERO;
         }
         if (loaded == null) {
             lingersUntil = records.due().orElse(Long.MAX_VALUE);
@@ -171,8 +171,12 @@ public final class SinkDriver extends Driver {
         return records;
     }
 
-    /** Leaves the run behind whose last {@code done} rows have been delivered, and in the same commit cuts the next if it is due. */
-    private void advance(Gathering records, int done) {
+    /**
+     * Leaves the run behind whose last {@code done} rows have been delivered, and in the same commit cuts the next if it is due.
+     * Returns whether that one held only {@link SinkCursor#repeats}, and so is behind too.
+     */
+    private boolean advance(Gathering records, int done) {
+        boolean passedRun = false;
         SinkCursor.Offer last = cursor.offer();
         String from = last == null ? cursor.from() : last.to();
         List<Drain> waiting = List.copyOf(drains);
@@ -187,14 +191,22 @@ public final class SinkDriver extends Driver {
             finish(waiting);
         } else if (full || due.getAsLong() <= log.now() || !waiting.isEmpty()) {
             Loaded next = load(records.take());
-            save(new Transaction(), cursor.at(from, offerOf(next, 0), done));
-            loaded = next;
+            int passed = (int) Math.min(cursor.repeatsLeft(), next.load.rows().size());
+            SinkCursor past = cursor.withRepeats(cursor.repeatsLeft() - passed);
+            if (passed > 0 && passed == next.load.rows().size()) {
+                save(new Transaction(), past.at(next.run.to().toString(), null, done));
+                passedRun = true;
+            } else {
+                save(new Transaction(), past.at(from, offerOf(next, passed), done));
+                loaded = next;
+            }
             finish(waiting.stream()
                     .filter(drain -> cursor.bookmark().hasReached(drain.end))
                     .toList());
         } else if (last != null) {
             save(new Transaction(), cursor.at(from, null, done));
         }
+        return passedRun;
     }
 
     private void finish(List<Drain> reached) {

@@ -122,13 +122,11 @@ public final class SourceDriver extends Driver {
         return log.values(notePrefix(stream)).keySet().stream().map(notePrefix(stream)::concat);
     }
 
-    /** Sets the position from which the source goes on. It is for a driver that has not been started. */
-    public void place(byte[] position) {
-        Writes.await(log.commit(new Transaction()
-                .put(
-                        key,
-                        StoredJson.encode(
-                                new Cursor(Cursors.FORMAT_VERSION, identity, position, records, rejected, null)))));
+    /** Adds to {@code transaction} the position from which the source goes on. It is for a driver that has not been started. */
+    public void place(Transaction transaction, byte[] position) {
+        transaction.put(
+                key,
+                StoredJson.encode(new Cursor(Cursors.FORMAT_VERSION, identity, position, records, rejected, null)));
     }
 
     public ConnectorStatus status() {

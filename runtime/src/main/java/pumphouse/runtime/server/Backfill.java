@@ -32,13 +32,14 @@ import pumphouse.sql.text.SqlText;
  * comes before the first record that the log would give is taken, so no record counts twice.
  */
 final class Backfill implements AutoCloseable {
-    /** The reach of an archive that is from before this log began. No log has it. */
-    private static final long BEFORE_THE_LOG = -1;
+    /** Added to a position in another log, it gives a reach that this log never has, and that keeps its order among such. */
+    private static final long BEFORE_THE_LOG = Long.MIN_VALUE;
 
     private static final int PAGE_RECORDS = 4096;
     private static final long PAGE_BYTES = 1 << 20;
 
     private final Log log;
+    private final boolean discard;
     private final ArchiveReplay replay;
     private final Map<String, Long> reach = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
@@ -46,6 +47,7 @@ final class Backfill implements AutoCloseable {
     /** With no archive in the deployment, it does nothing. */
     Backfill(Log log, Deployment deployment, Program program, Map<String, Long> startAfter, Host host) {
         this.log = log;
+        discard = deployment.discard();
         replay = new ArchiveReplay(program.plan(), Preprocessors.callingAll(program.name(), host));
         try {
             for (Map.Entry<Intake, List<Path>> given :
@@ -135,10 +137,14 @@ final class Backfill implements AutoCloseable {
                     "The archive for " + source + " is of another stream, and goes on past the start of this one's"
                             + " records. Give only its earlier files, or deploy with --from latest");
         }
-        archive.lastGap()
-                .ifPresent(file -> warnings.add("The archive for " + source + " lacks records before " + file + "."));
+        Optional<String> gap =
+                archive.lastGap().map(file -> "The archive for " + source + " lacks records before " + file + ".");
+        gap.ifPresent(warnings::add);
         if (trimmed == 0 && wanted.test(first) && !isOwn.test(first)) {
-            reach.put(name, BEFORE_THE_LOG);
+            if (gap.isPresent() && !discard) {
+                throw invalid(gap.get() + " Deploy with --discard to accept that");
+            }
+            reach.put(name, BEFORE_THE_LOG + archive.wholeAfter());
         } else if (isOwn.test(last) && (last.position() >= logReach || isNewestOfASink(name, last))) {
             reach.put(name, Math.min(logReach, archive.wholeAfter()));
         } else {

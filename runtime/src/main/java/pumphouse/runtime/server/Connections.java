@@ -79,13 +79,18 @@ public final class Connections {
     /** Skips a sink's backlog, or rewinds it to the rows that were emitted from {@code to} on. */
     void seek(StoredApplication application, Dispatch dispatch, StartPoint to) {
         String name = dispatch.sink().name();
-        stopSink(name);
-        waitFor(endOf("sink " + name));
+        stopSinkAndWait(name);
         try {
             SinkCursor.seek(log, requireNonNull(application.sinks().get(name)).id(), to);
         } finally {
             startSink(application, dispatch);
         }
+    }
+
+    /** Returns once it delivers no more, or has had long enough. */
+    void stopSinkAndWait(String name) {
+        stopSink(name);
+        waitFor(endOf("sink " + name));
     }
 
     /** Completes once every sink has delivered the rows that are in the log now, however long that takes. */

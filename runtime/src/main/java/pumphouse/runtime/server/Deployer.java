@@ -1,7 +1,5 @@
 package pumphouse.runtime.server;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +12,7 @@ import pumphouse.engine.Changes;
 import pumphouse.engine.Dataflow;
 import pumphouse.engine.Output;
 import pumphouse.log.Log;
+import pumphouse.log.Transaction;
 import pumphouse.log.Writes;
 import pumphouse.sql.plan.Sink;
 
@@ -74,51 +73,65 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
             }
             StoredApplication stored = generations.awaiting(deployment, previous, waiting);
             tables.prepare(stored);
-            registry.begin(stored, 0);
+            registry.begin(stored, 0, new Transaction());
             return new Outcome(
                     new Deployed(log, Compilation.failed(stored, waiting)),
                     DeployReport.waiting(deployment, old == null, waiting));
         }
 
+        if (seek != null && old != null) {
+            // Only the cursor of an application that has stopped tells how far it has come, and so which way a seek
+            // goes.
+            old.stop();
+            Writes.await(log.settle());
+        }
+        Transaction opening = new Transaction();
         StoredApplication next = generations.describe(
                 deployment,
                 program,
                 materials,
                 previous,
                 seek,
-                (stream, start) -> log.positionBefore(stream, start.time()));
+                (stream, start) -> log.positionBefore(stream, start.time()),
+                opening);
         Map<String, StoredSink> removed =
                 new HashMap<>(previous == null || deployment.discard() ? Map.of() : previous.sinks());
         removed.values().removeAll(next.sinks().values());
+        Optional<Program> before = Optional.ofNullable(old).flatMap(Deployed::program);
         Runnable retire = () -> {
             Optional.ofNullable(old).ifPresent(Deployed::stop);
+            if (before.isPresent()
+                    && !PreprocessingChanges.sourcesChanged(before.get(), program)
+                            .isEmpty()) {
+                connections.stopSourcesAndWait();
+            }
             Writes.await(log.settle());
             connections.refuseLosses(removed, DISCARD);
-            Optional.ofNullable(old)
-                    .flatMap(Deployed::program)
-                    .ifPresent(before -> new PreprocessingChanges(
-                                    log, committed(requireNonNull(previous)), deployment.discard())
-                            .handOver(before, program));
+            if (previous != null && before.isPresent()) {
+                new PreprocessingChanges(log, connections, previous, next, committed(previous), opening)
+                        .handOver(before.get(), program, deployment.discard());
+            }
         };
         try (Backfill backfill = new Backfill(log, deployment, program, next.startAfter(), materials.host())) {
             if (old == null
                     || previous == null
                     || !previous.hasBegun()
                     || (seek != null && next.origin() < committed(previous))) {
-                return begin(old, retire, program, next, backfill);
+                return begin(old, retire, program, next, backfill, opening);
             }
             Changes changes = Compilation.changes(old.compilation(), program);
             TableChanges moves = movesFrom(old, deployment, program, next.startAfter(), changes, backfill);
             StoredApplication placed = next.withTables(moves.placements());
             tables.prepare(placed);
             try (Tables.Filling filling = tables.fill(placed, program.plan(), moves.filled())) {
-                Warming warming = new Warming(log, program, placed, sinksThatGoOn(old, placed), filling);
+                Warming warming = new Warming(log, program, placed, sinksThatGoOn(old, placed), filling, DROPPED);
                 boolean rebuilds =
                         !changes.rebuilt().isEmpty() || !moves.filled().isEmpty();
                 if (rebuilds) {
                     backfill.feed(warming, committed(previous));
                 }
-                succeed(old, retire, program, placed, changes, warming, filling, rebuilds);
+                long position = succeed(old, retire, program, placed, changes, warming, filling, rebuilds);
+                registry.begin(placed, position, opening);
                 Long warmedFrom = Optional.ofNullable(backfill.firstLogTime())
                         .orElse(warming.feed().firstLogTime());
                 return new Outcome(
@@ -166,7 +179,12 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
 
     /** Puts a generation in force that takes its input from the start, with no state but what an archive gives it. */
     private Outcome begin(
-            @Nullable Deployed old, Runnable retire, Program program, StoredApplication next, Backfill backfill) {
+            @Nullable Deployed old,
+            Runnable retire,
+            Program program,
+            StoredApplication next,
+            Backfill backfill,
+            Transaction opening) {
         TableChanges moves = TableChanges.afresh(
                 log,
                 program,
@@ -179,9 +197,10 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
                 "To accept that, drop the application with --discard, and deploy it with --from");
         StoredApplication placed = next.withTables(moves.placements());
         tables.prepare(placed);
-        long position = backfill.reach().isEmpty() ? placed.origin() : fillFrom(backfill, program, placed, moves);
+        long position =
+                backfill.reach().isEmpty() ? placed.origin() : fillFrom(backfill, program, placed, moves, opening);
         retire.run();
-        registry.begin(placed, position);
+        registry.begin(placed, position, opening);
         return new Outcome(
                 new Deployed(log, Compilation.of(placed, program)),
                 DeployReport.of(
@@ -193,10 +212,15 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
                         .withWarnings(backfill.warnings(moves)));
     }
 
-    /** Gives a first generation its tables and its state. Returns the position in the log that those have reached. */
-    private long fillFrom(Backfill backfill, Program program, StoredApplication first, TableChanges moves) {
+    /**
+     * Gives a first generation its tables and its state. Returns the position in the log that those have reached. What the
+     * log's own records give to durable streams on the way is added to {@code opening}.
+     */
+    private long fillFrom(
+            Backfill backfill, Program program, StoredApplication first, TableChanges moves, Transaction opening) {
         try (Tables.Filling filling = tables.fill(first, program.plan(), moves.filled())) {
-            Warming warming = new Warming(log, program, first, List.of(), filling);
+            Warming warming =
+                    new Warming(log, program, first, List.of(), filling, new FirstRows(log, program, first, opening));
             backfill.feed(warming, log.head().position());
             filling.commit();
             LogFeed feed = warming.feed();
@@ -229,8 +253,8 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
         return moves;
     }
 
-    /** Puts {@code next} in force where {@code old} ends.  */
-    private void succeed(
+    /** Ends {@code old}, and gives {@code next} its state there. Returns that position. */
+    private long succeed(
             Deployed old,
             Runnable retire,
             Program program,
@@ -255,7 +279,7 @@ record Deployer(Log log, Registry registry, Generations generations, Tables tabl
                 .orElse(warm.dataflow());
         new Checkpoints(log, next.generation())
                 .saveFirst(position, program, successor.snapshot().toBytes());
-        registry.begin(next, position);
+        return position;
     }
 
     private byte[] stateAt(long position, Deployed old, Program program) {

@@ -13,6 +13,7 @@ import pumphouse.connectors.StartPoint;
 import pumphouse.log.LogException;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
+import pumphouse.log.Transaction;
 import pumphouse.sql.plan.ReferenceTable;
 import pumphouse.sql.plan.Table;
 import pumphouse.sql.text.ErrorCode;
@@ -90,14 +91,19 @@ public record Generations(StreamLog log, Registry registry, Allowances allowance
         return new Materials(log, new Host(deployment.folder(), allowances), deployment.files(), samples);
     }
 
-    /** A generation with no tables yet. It makes the streams and the cursors that are missing, and stores the files. */
+    /**
+     * A generation with no tables yet. It makes the streams and the sinks' cursors that are missing, and stores the files.
+     *
+     * @param opening the write that is to put it in force. It takes the moves of sources, so that a refusal moves none
+     */
     public StoredApplication describe(
             Deployment deployment,
             Program program,
             Materials materials,
             @Nullable StoredApplication previous,
             @Nullable StartPoint seek,
-            Places places) {
+            Places places,
+            Transaction opening) {
         program.streams().forEach(registry::ensureStream);
         StreamInfo control = registry.ensureStream(Registry.controlStream(program.name()));
         Map<String, StoredApplication.StoredFile> references = new TreeMap<>();
@@ -129,7 +135,7 @@ public record Generations(StreamLog log, Registry registry, Allowances allowance
                 stored(deployment, previous, references, samples, startAfter, shardCounts, deployment.start());
         return next.withConnectors(
                 placeSinks(next, program, previous, places),
-                new SourceStarts(log, registry, previous, deployment.start(), seek).settle(program));
+                new SourceStarts(log, registry, previous, deployment.start(), seek).settle(program, opening));
     }
 
     /** A generation that waits for a first record, to discover columns from. */

@@ -22,7 +22,7 @@ final class Outbox implements Output {
     private final Map<String, Feed> feeds = new HashMap<>();
     private final long generation;
     private final SinkRows sinks;
-    private Transaction transaction = new Transaction();
+    private Transaction transaction;
     private boolean open;
 
     private record Channel(StreamInfo target, OutletCodec codec) {}
@@ -30,6 +30,12 @@ final class Outbox implements Output {
     private record Feed(StreamInfo target, FeedCodec codec) {}
 
     Outbox(Program program, StoredApplication stored, Log log) {
+        this(program, stored, log, new Transaction());
+    }
+
+    /** One that adds its records to {@code first}, until that is taken. */
+    Outbox(Program program, StoredApplication stored, Log log, Transaction first) {
+        transaction = first;
         generation = stored.generation();
         sinks = new SinkRows(log, program, stored.sinks());
         for (Placement placement : stored.tables()) {

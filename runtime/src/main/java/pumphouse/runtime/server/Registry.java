@@ -93,9 +93,9 @@ public final class Registry {
         return next;
     }
 
-    /** Puts a generation in force, at {@code position}. */
-    void begin(StoredApplication application, long position) {
-        Writes.await(log.commit(saving(application)
+    /** Puts a generation in force, at {@code position}, in one write with all that {@code opening} holds. */
+    void begin(StoredApplication application, long position, Transaction opening) {
+        Writes.await(log.commit(saving(application, opening)
                 .put(cursorKey(application.name()), new Cursor(application.generation(), position).toBytes())));
     }
 
@@ -162,7 +162,11 @@ public final class Registry {
     }
 
     public static Transaction saving(StoredApplication application) {
-        return new Transaction().put(APPLICATIONS + application.name(), StoredJson.encode(application));
+        return saving(application, new Transaction());
+    }
+
+    public static Transaction saving(StoredApplication application, Transaction transaction) {
+        return transaction.put(APPLICATIONS + application.name(), StoredJson.encode(application));
     }
 
     private static StoredApplication decode(byte[] stored) {

@@ -11,6 +11,7 @@ import pumphouse.log.Bookmark;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
 import pumphouse.log.StreamReader;
+import pumphouse.log.Transaction;
 import pumphouse.runtime.connect.Inbound;
 import pumphouse.runtime.connect.Outset;
 import pumphouse.runtime.connect.SourceDriver;
@@ -29,8 +30,8 @@ record SourceStarts(
         @Nullable StartPoint requested,
         @Nullable StartPoint seek) {
 
-    /** Places the sources that preprocess a durable stream, and gives {@link StoredApplication#outsets} for the others. */
-    Map<String, Outset> settle(Program program) {
+    /** Adds to {@code opening} the places of the sources that preprocess a durable stream, and gives the others' outsets. */
+    Map<String, Outset> settle(Program program, Transaction opening) {
         Map<String, Outset> outsets = new TreeMap<>();
         for (Supply supply : program.supplies()) {
             String upstream = supply.upstream();
@@ -45,7 +46,8 @@ record SourceStarts(
                         .ifPresent(start -> supply.place(
                                 log,
                                 program.name(),
-                                log.bookmarkBefore(registry.ensureStream(upstream), start.time())));
+                                log.bookmarkBefore(registry.ensureStream(upstream), start.time()),
+                                opening));
             }
         }
         return outsets;

@@ -15,6 +15,7 @@ import pumphouse.connectors.StartPoint;
 import pumphouse.log.Bookmark;
 import pumphouse.log.StreamInfo;
 import pumphouse.log.StreamLog;
+import pumphouse.log.Transaction;
 import pumphouse.rows.Schema;
 import pumphouse.runtime.connect.DurableStreamSource;
 import pumphouse.runtime.connect.Outset;
@@ -68,9 +69,9 @@ public record Supply(
         return of(columnless, STREAMS + "sample-" + Digests.sha256(identity.getBytes(StandardCharsets.UTF_8)), host);
     }
 
-    /** Makes a source that preprocesses a durable stream go on after {@code bookmark}. Its driver must not be running. */
-    void place(StreamLog log, String application, Bookmark bookmark) {
-        driver(log, application, null, null).place(DurableStreamSource.positionAt(bookmark));
+    /** Makes a source that preprocesses a durable stream go on after {@code bookmark}, once {@code opening} is committed. */
+    void place(StreamLog log, String application, Bookmark bookmark, Transaction opening) {
+        driver(log, application, null, null).place(opening, DurableStreamSource.positionAt(bookmark));
     }
 
     /** Where it first begins: where the deploy has asked, or else where its own option says. */

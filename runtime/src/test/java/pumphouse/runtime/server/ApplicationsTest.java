@@ -229,6 +229,21 @@ class ApplicationsTest {
     }
 
     @Test
+    void aSeekGoesBackOverRowsThatHaveGivenNoOutputYet() {
+        server.deploy(SOURCE + MINUTES);
+        server.put("numbers", "{}", "{}", "{}");
+        server.jump(Duration.ofSeconds(1));
+        StartPoint between = new StartPoint(server.log.now());
+        server.put("numbers", "{}", "{}");
+
+        server.applications.seek("app", between);
+        server.catchUp();
+        server.pass(65);
+
+        assertThat(server.read("app.MINUTES")).containsExactly("{\"N\":2}");
+    }
+
+    @Test
     void damagedSnapshotsFallBackToTheLog() {
         server.deploy(SOURCE + TOTALS);
         server.put("numbers", "{\"n\":1}");

@@ -292,6 +292,45 @@ class ConnectorsTest {
         assertThat(received).containsExactly(1, 2, 3, 4);
     }
 
+    @Test
+    void aRawSinkGoesOnWhereItWasWhenItsSourceLosesOrGainsAFunction() {
+        String preprocessed = "CREATE SOURCE numbers (n INTEGER) WITH (preprocess = '${FEED}');";
+        String copy = "CREATE SINK copies FROM numbers WITH (stream = 'copies', raw = true);";
+        feed.answerWith(request ->
+                WebServer.Reply.of(200, request.body().replace("\"recordId\"", "\"result\":\"Ok\",\"recordId\"")));
+        server.deploy(preprocessed + copy);
+        put(1, 2, 3);
+        eventually(() -> assertThat(server.read("copies")).hasSize(3));
+        server.catchUp();
+
+        server.deploy(SOURCE + copy);
+        put(4);
+        delivered();
+        assertThat(server.read("copies")).hasSize(4);
+
+        // The sink of a stopped application runs ahead of it.
+        server.applications.stop(TestServer.NAME);
+        put(5, 6);
+        server.deploy(preprocessed + copy);
+        put(7);
+        server.applications.start(TestServer.NAME);
+        eventually(() -> assertThat(server.read("copies")).contains("{\"n\":7}"));
+
+        server.catchUp();
+        server.deploy(SOURCE + copy);
+        server.applications.stop(TestServer.NAME);
+        put(8);
+        server.deploy(preprocessed + copy);
+        server.applications.start(TestServer.NAME);
+        eventually(() -> assertThat(connector().rows()).isEqualTo(7));
+        delivered();
+        put(9);
+        eventually(() -> assertThat(server.read("copies")).contains("{\"n\":9}"));
+        assertThat(server.read("copies"))
+                .map(record -> record.replaceAll("\\D", ""))
+                .containsExactly("1", "2", "3", "4", "5", "6", "7", "8", "9");
+    }
+
     private static String sink(String moreOptions) {
         return "CREATE SINK \"OUT\" FROM numbers WITH (connector = 'webhook', url = '${HOOK}'" + moreOptions + ");";
     }

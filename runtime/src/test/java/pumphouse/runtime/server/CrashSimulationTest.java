@@ -116,7 +116,7 @@ class CrashSimulationTest {
                     List.of(),
                     Map.of(),
                     Map.of());
-            registry.begin(stored, 0);
+            registry.begin(stored, 0, new Transaction());
         }
 
         /** Returns how many rows were compared. */
