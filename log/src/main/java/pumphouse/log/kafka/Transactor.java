@@ -91,11 +91,13 @@ final class Transactor implements Closeable {
                 group.removeIf(request -> request.answer.isDone());
             }
         } catch (RuntimeException failure) {
-            discardProducer();
             for (Request next = waiting.poll(); next != null; next = waiting.poll()) {
                 group.add(next);
             }
             group.forEach(request -> request.answer.completeExceptionally(Failures.of(failure)));
+            // Closing a producer throws on a thread that the log's own closing has interrupted.
+            Thread.interrupted();
+            discardProducer();
         }
     }
 
