@@ -62,7 +62,7 @@ class PreprocessTest extends WithFiles {
 
     @Test
     void aHandlerThatFailsEndsTheRunWithItsOwnWords() throws IOException {
-        file("lambda_function.py", fromTheManual("python"));
+        file("lambda_function.py", "def lambda_handler(event, context):\n    float('warm')\n");
 
         Invocation.of("run", file("app.sql", fromTheManual("sql")), "--input", file("readings.txt", "attic warm\n"))
                 .exits(1)
